@@ -78,7 +78,9 @@ fn the_causes_name_settings_forces_and_meshes() {
     project.edit("rock.ron", "damage: 1,", "damage: 2.5,");
     project.edit("rock.ron", "2000", "2100");
     let text = project.command("run rock.ron --baseline b.json --set seed=4").stdout;
-    let causes = Vec::from_iter(text.lines().take_while(|line| !line.is_empty()).map(str::trim));
+    assert!(text.lines().next().unwrap().ends_with("and 3 other inputs changed."), "{text}");
+    let causes =
+        Vec::from_iter(text.lines().skip(2).take_while(|line| !line.is_empty()).map(str::trim));
     assert!(causes[0] == "Changed since the baseline" && causes[1].starts_with("Asset, geometry"));
     let others = [
         "Force Bang, ShockWave damage: 1 → 2.5",
@@ -152,7 +154,14 @@ fn the_summaries_open_with_the_verdict_and_keep_names_as_text() {
     let (summary, page) = (project.read("s.md"), project.read("r.html"));
     assert!(summary.starts_with("## ❌ 1 of 1 run failed"), "{summary}");
     assert!(summary.contains("**\\[a\\](b)\\_@\u{2060}c**"), "{summary}");
-    let order = ["<h1", "b.json", "Health: 1000 → 2000", "Failures", "All runs"];
+    let order = [
+        "<h1",
+        "Health rose from 1000 to 2000",
+        "b.json",
+        "Health: 1000 → 2000",
+        "Failures",
+        "All runs",
+    ];
     assert!(order.map(|text| page.find(text).unwrap()).is_sorted());
 }
 

@@ -130,13 +130,14 @@ fn crashes_run_as_a_batch_under_the_names_that_the_window_gives_them() {
     let runs = project.run(&["run", "scenarios/car-front.ron", "--crashes=30", "--json"]).json();
     assert_eq!(
         (runs.as_array().unwrap().len(), &runs[1]["scenario"]),
-        (5, &"Offset left, 30 km/h".into())
+        (8, &"Offset left, 30 km/h".into())
     );
     assert!((runs[1]["impacts"][0]["speed"].as_f64().unwrap() - 30.0).abs() < 1.0);
     project.run(&["run", COVER, "--crashes"]).assert_ends(2, "A crash needs a vehicle");
 
     fs::copy(project.path("scenarios/car-front.ron"), project.path("van.ron")).unwrap();
-    let both = ["run", "scenarios/car-front.ron", "van.ron", "--crashes=30", "--json"];
+    let both =
+        ["run", "scenarios/car-front.ron", "van.ron", "--crashes=30", "--no-weapons", "--json"];
     let runs = project.run(&[&both[..], &["--set", "duration=0.75"]].concat()).json();
     assert_eq!(
         (&runs[6]["scenario"], &runs[6]["duration"]),

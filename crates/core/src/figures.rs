@@ -69,6 +69,12 @@ fn with_si_prefix(value: f64, figures: usize) -> String {
     format!("{}{prefix}", rounded(scaled, figures))
 }
 
+/// `text` with its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// The minimum, the median and the maximum of several measurements.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MedianAndRange {

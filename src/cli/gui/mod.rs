@@ -5,7 +5,7 @@ mod pictures;
 
 use std::path::Path;
 
-use blastlab_core::project::is_series;
+use blastlab_core::project::{is_geometry, is_log_folder, is_series};
 
 pub(super) use pictures::OffscreenRenderer;
 
@@ -26,7 +26,9 @@ enum DisplayError {
 /// Shows the editor until its window is closed.
 pub(super) fn open_editor(path: Option<&Path>) -> Result<ExitStatus, CommandError> {
     let (workspace, log) = match path {
-        Some(log) if is_series(log) => (None, Some(log)),
+        Some(log) if is_series(log) || (!is_geometry(log) && is_log_folder(log)) => {
+            (None, Some(log))
+        }
         Some(path) => (Some(Workspace::open(path)?), None),
         None => (None, None),
     };

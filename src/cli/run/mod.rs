@@ -17,8 +17,8 @@ use blastlab_core::{
     project::OutputGuard,
     report::{Report, json::RunsJson, runs_text},
     study::{
-        Baseline, Crashes, Experiment, ExperimentAxis, HitTable, Outcome, ProjectGoals, Repeats,
-        RunRecord, Runner,
+        Baseline, Experiment, ExperimentAxis, HitTable, Outcome, ProjectGoals, Repeats, RunRecord,
+        Runner, StandardBatch,
     },
 };
 
@@ -42,10 +42,13 @@ pub(super) struct Arguments {
     scenario: Vec<PathBuf>,
     #[command(flatten)]
     changes: CaseChanges,
-    /// In place of a vehicle's own forces, run front, offset, side, rear and roof crashes at each speed
-    /// [default: 15,50,80]
+    /// In place of a vehicle's own forces, run the standard batch: front, offset, side, rear and roof
+    /// crashes at each speed, pistol and rifle shots, and a grenade [default: 15,50,80]
     #[arg(long, value_name = "KM/H", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
     crashes: Option<Vec<f64>>,
+    /// Leave the shots and the grenade out of --crashes
+    #[arg(long, requires = "crashes")]
+    no_weapons: bool,
     /// Print one JSON value instead of text: an object, or a list of them for several scenarios
     #[arg(long)]
     json: bool,
@@ -129,7 +132,10 @@ impl<'a> RunJob<'a> {
         let mut loader = CaseLoader::default();
         let mut scenarios = ScenarioSet::list(&arguments.scenario);
         let subjects = scenarios.load(&mut loader, &arguments.changes, arguments.crashes.is_some());
-        let mut experiment = Experiment::new(subjects, crash_axis(arguments).as_slice());
+        let mut experiment = Experiment::new(subjects, batch_axis(arguments).as_slice());
+        if arguments.crashes.is_some() && scenarios.has_a_folder {
+            experiment.retain_distinct_vehicles();
+        }
         experiment.seeds = arguments.seeds;
 
         let scope = RunScope {
@@ -303,7 +309,7 @@ fn file_name(path: &Path) -> Option<String> {
 }
 
 /// The axis of `--crashes`, if that flag is given.
-fn crash_axis(arguments: &Arguments) -> Option<ExperimentAxis> {
+fn batch_axis(arguments: &Arguments) -> Option<ExperimentAxis> {
     let speeds = arguments.crashes.as_ref()?;
     let overrides = &arguments.changes.set;
     if overrides.iter().any(|change| matches!(change, Override::Speed(_))) {
@@ -311,9 +317,10 @@ fn crash_axis(arguments: &Arguments) -> Option<ExperimentAxis> {
     }
 
     let keep_duration = overrides.iter().any(|change| matches!(change, Override::Duration(_)));
-    let mut crashes = Crashes { keep_duration, ..Crashes::default() };
+    let has_weapons = !arguments.no_weapons;
+    let mut batch = StandardBatch { has_weapons, keep_duration, ..StandardBatch::default() };
     if !speeds.is_empty() {
-        crashes.speeds.clone_from(speeds);
+        batch.speeds.clone_from(speeds);
     }
-    Some(ExperimentAxis::Crashes(crashes))
+    Some(ExperimentAxis::StandardBatch(batch))
 }

@@ -31,7 +31,7 @@ pub(super) struct ScenarioSet {
     pub unreadable: Vec<FileError>,
     /// The first scenario, or the first argument if there is none. The reports are of this file's project.
     pub first_path: PathBuf,
-    has_a_folder: bool,
+    pub has_a_folder: bool,
 }
 
 impl ScenarioSet {
@@ -67,7 +67,10 @@ impl ScenarioSet {
             if let Ok(loaded) = &loaded {
                 loaded.warn_of_outdated();
                 scenario.outdated.clone_from(&loaded.outdated);
-                if runs_crashes && !loaded.case.scenario.expectations.is_empty() {
+                if runs_crashes
+                    && !self.has_a_folder
+                    && !loaded.case.scenario.expectations.is_empty()
+                {
                     let note = "Its expectations are about its own forces, so --crashes does not check them";
                     tell(Diagnostic::note(FileError::new(&scenario.path, note)));
                 }

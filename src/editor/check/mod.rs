@@ -1,4 +1,5 @@
-//! The features that judge many runs at once: batches with their baselines, and a game's logs.
+//! The Check workspace: batches with their baselines and reports, and a game's logs.
 
 pub(super) mod compare;
 pub(super) mod logs;
+pub(super) mod tabs;

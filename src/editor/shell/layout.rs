@@ -14,14 +14,32 @@ const WIDTH_FOR_TWO_SIDES: f32 = 1700.0;
 pub(crate) enum Page {
     #[default]
     Preview,
-    Compare,
+    Check,
     Tune,
     Table,
+}
+
+impl Page {
+    pub fn label(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// A tab of the Check workspace.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray,
+)]
+pub(crate) enum CheckTab {
+    #[default]
+    #[strum(serialize = "Every scenario")]
+    Scenarios,
+    Vehicles,
+    Variations,
     #[strum(serialize = "Game logs")]
     Logs,
 }
 
-impl Page {
+impl CheckTab {
     pub fn label(self) -> &'static str {
         self.into()
     }
@@ -52,7 +70,8 @@ pub(crate) enum LowerTab {
     /// Only the Tune page has this one.
     Hits,
     #[default]
-    #[strum(serialize = "Locations and impacts")]
+    #[strum(serialize = "Damage and losses")]
+    Story,
     Locations,
     #[strum(serialize = "Crash test")]
     CrashTest,
@@ -76,6 +95,8 @@ pub(crate) enum LayoutCommand {
     SetPage(Page),
     /// Shows the page of a feature that has something to show, and leaves the panels as they are.
     TurnTo(Page),
+    /// Turns to the Check workspace, on this tab.
+    ShowCheck(CheckTab),
     SetLowerTab(LowerTab),
     TogglePanel(Region),
     ToggleViewAlone,
@@ -84,6 +105,7 @@ pub(crate) enum LayoutCommand {
 #[derive(Default)]
 pub(crate) struct WindowLayout {
     page: Page,
+    check_tab: CheckTab,
     lower_tab: LowerTab,
     hidden: Vec<Region>,
     /// True while every panel is hidden. `hidden` still says which to leave out afterwards.
@@ -95,6 +117,10 @@ pub(crate) struct WindowLayout {
 impl WindowLayout {
     pub fn page(&self) -> Page {
         self.page
+    }
+
+    pub fn check_tab(&self) -> CheckTab {
+        self.check_tab
     }
 
     pub fn lower_tab(&self) -> LowerTab {
@@ -124,6 +150,10 @@ impl WindowLayout {
                 self.is_view_alone = false;
             }
             LayoutCommand::TurnTo(page) => self.turn_to(page),
+            LayoutCommand::ShowCheck(tab) => {
+                self.check_tab = tab;
+                self.turn_to(Page::Check);
+            }
             LayoutCommand::SetLowerTab(tab) => self.lower_tab = tab,
             LayoutCommand::TogglePanel(region) if self.shows(region) => self.hidden.push(region),
             LayoutCommand::TogglePanel(region) => self.reveal(region),

@@ -20,7 +20,12 @@ pub(super) fn show(ui: &mut Ui, screen: &mut Screen<'_>) {
     let available = LowerTab::VARIANTS.iter().filter(|&&tab| is_available(tab, screen));
     let tabs: Vec<(LowerTab, &str)> = available.map(|&tab| (tab, tab.label())).collect();
     let wanted = screen.layout.lower_tab();
-    let shown = if is_available(wanted, screen) { wanted } else { LowerTab::Plots };
+    // A game's snapshot has locations, but no impacts to tell of.
+    let stand_in = if wanted == LowerTab::Story { LowerTab::Locations } else { wanted };
+    let shown = [wanted, stand_in]
+        .into_iter()
+        .find(|&tab| is_available(tab, screen))
+        .unwrap_or(LowerTab::Plots);
 
     let features = &mut *screen.features;
     let panel = &mut screen.panel;
@@ -41,6 +46,7 @@ pub(super) fn show(ui: &mut Ui, screen: &mut Screen<'_>) {
     widgets::fade_unless(ui, !(is_of_the_run && panel.preview.shows_an_earlier_run()));
     match shown {
         LowerTab::Hits => features.balance.ui(ui, panel, features.library.filter()),
+        LowerTab::Story => features.heatmap.story_ui(ui, panel),
         LowerTab::Locations => features.heatmap.locations_ui(ui, panel),
         LowerTab::CrashTest => features.heatmap.crash_test_ui(ui, panel),
         LowerTab::Plots => features.plots.ui(ui, panel),
@@ -55,6 +61,7 @@ fn is_available(tab: LowerTab, screen: &Screen<'_>) -> bool {
     let reading = screen.features.heatmap.reading();
     match tab {
         LowerTab::Hits => screen.layout.page() == Page::Tune,
+        LowerTab::Story => reading.is_some_and(|reading| reading.is_of_a_run),
         LowerTab::Locations => reading.is_some(),
         LowerTab::CrashTest => {
             reading.is_some_and(|reading| reading.is_of_a_run)

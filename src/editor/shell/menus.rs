@@ -17,13 +17,13 @@ use super::{
 use crate::{
     editor::{
         author::{
-            configuration::{self, ConfigurationCommand},
+            configuration::ConfigurationCommand,
             export::ExportCommand,
             files::{FileCommand, PathPurpose},
             library,
             scenario::{self, ScenarioCommand},
         },
-        check::compare::{BatchKind, CompareCommand, RunOutput},
+        check::compare::RunOutput,
         preview::{heatmap::DamageExport, plots::PlotCommand, timeline},
         tune::{solve::SolverTask, weapons::WeaponCommand},
         workspace::{Consent, Opening, SaveTarget},
@@ -51,7 +51,7 @@ impl MainMenu {
             Self::File => file_menu(screen),
             Self::Edit => edit_menu(&screen.panel),
             Self::View => view_menu(window, screen),
-            Self::Tools => tools_menu(screen),
+            Self::Tools => tools_menu(&screen.panel),
             Self::Help => help_menu(),
         }
     }
@@ -186,42 +186,17 @@ fn panels_menu(window: &Context, screen: &Screen<'_>) -> Vec<MenuItem> {
     items
 }
 
-fn tools_menu(screen: &Screen<'_>) -> Vec<MenuItem> {
-    let panel = &screen.panel;
-    let is_vehicle = panel.scenario().family.front.is_some();
-    let has_results = screen.features.compare.has_results();
-
-    let mut items = vec![
+fn tools_menu(panel: &PanelContext<'_>) -> Vec<MenuItem> {
+    vec![
         action("Blast Configuration", ConfigurationCommand::Show),
         action("Weapons", WeaponCommand::Edit(0)),
-    ];
-    items.extend(configuration::rules_menu(panel.rules()));
-    items.extend([
         Separator,
         action("Pin this run", PlotCommand::Pin),
         action_if(panel.preview.case().is_some(), "Solve…", SolverTask::EveryGoal),
         action_if(panel.preview.case().is_some(), "Fit to asset…", SolverTask::Fit),
         action("Refit all variants", SolverTask::Refit(HandSet::Keep)),
         action("Import targets…", PathPurpose::ImportTargets),
-        Separator,
-        action("Run every scenario", CompareCommand::Compare(BatchKind::Project)),
-        action("Compare materials…", CompareCommand::Compare(BatchKind::Materials)),
-        action("Compare fracture seeds", CompareCommand::Compare(BatchKind::Seeds)),
-        action("Compare solver iterations", CompareCommand::Compare(BatchKind::Iterations)),
-        action_if(
-            is_vehicle,
-            "Run crashes at several speeds…",
-            CompareCommand::Compare(BatchKind::Crashes),
-        ),
-        Separator,
-        action("Compare the results with a baseline…", PathPurpose::LoadBaseline),
-        action_if(
-            has_results,
-            "Save the results as a baseline…",
-            PathPurpose::RunOutput(RunOutput::Baseline),
-        ),
-    ]);
-    items
+    ]
 }
 
 fn help_menu() -> Vec<MenuItem> {

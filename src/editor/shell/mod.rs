@@ -35,7 +35,7 @@ pub(crate) use self::{
     editor::Editor,
     feature::{Feature, OpenScope},
     graphics::Graphics,
-    layout::{LayoutCommand, LowerTab, Page},
+    layout::{CheckTab, LayoutCommand, LowerTab, Page},
     preferences::Preferences,
     status::StatusLine,
     tool_button::ToolButton,

@@ -1,6 +1,6 @@
 //! Finds any command, scenario or material by a few typed letters.
 
-use egui::{Context, Key, Modifiers, RichText, Sense, TextEdit, Ui, vec2};
+use egui::{Context, Event, Key, Modifiers, RichText, Sense, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 use strum::VariantArray;
 
@@ -13,7 +13,8 @@ use super::{
     shortcuts,
 };
 use crate::editor::{
-    author::library::LibraryCommand,
+    author::{configuration, library::LibraryCommand},
+    check,
     theme::palette,
     widgets::{ListRow, RowMark},
     workspace::Workspace,
@@ -37,10 +38,13 @@ pub(super) struct CommandPalette {
 
 impl CommandPalette {
     pub fn new(window: &Context, screen: &Screen<'_>) -> Self {
-        let mut palette = Self { query: String::new(), highlighted: 0, entries: Vec::new() };
+        let mut palette =
+            Self { query: typed_in_this_frame(window), highlighted: 0, entries: Vec::new() };
         for &main_menu in MainMenu::VARIANTS {
             palette.add_menu(main_menu.label(), main_menu.items(window, screen));
         }
+        palette.add_menu("Check", check::tabs::palette_items());
+        palette.add_menu("Rules", configuration::rules_menu(screen.panel.rules()));
         for shortcut in shortcuts::all() {
             if palette.entries.iter().all(|entry| entry.command != shortcut.command) {
                 palette.add(Icon::ChevronRight, shortcut.purpose.to_owned(), shortcut.command);
@@ -77,6 +81,18 @@ impl CommandPalette {
     }
 }
 
+fn typed_in_this_frame(window: &Context) -> String {
+    let mut typed = String::new();
+    window.input_mut(|input| {
+        input.events.retain(|event| {
+            let Event::Text(text) = event else { return true };
+            typed += text;
+            false
+        });
+    });
+    typed
+}
+
 impl Dialog for CommandPalette {
     fn ui(&mut self, ui: &mut Ui, _: &Workspace) -> Option<Answer> {
         // The keys are taken before the text field can see them.
@@ -90,6 +106,10 @@ impl Dialog for CommandPalette {
             .margin(vec2(6.0, 5.0))
             .desired_width(f32::INFINITY);
         let field = ui.add(field).accessible_name("Search commands");
+        // The field gets the keyboard only from its second frame on.
+        if !field.has_focus() {
+            self.query += &typed_in_this_frame(ui.ctx());
+        }
         field.request_focus();
 
         let query = self.query.to_lowercase();

@@ -5,11 +5,12 @@ use egui::{CentralPanel, Frame, Id, Margin, Panel, Ui};
 use super::{
     editor::Screen,
     features::Features,
-    layout::{LowerTab, Page, Region, has_two_sides},
+    layout::{CheckTab, LowerTab, Page, Region, has_two_sides},
     lower_panel, menu_bar, status_bar,
 };
 use crate::editor::{
-    author::scenario::ScenarioTab, preview::viewport::ViewportInputs, theme::palette, widgets,
+    author::scenario::ScenarioTab, check, preview::viewport::ViewportInputs, theme::palette,
+    widgets,
 };
 
 /// The height of the six properties, with the name over them and their plot under them, in points.
@@ -23,8 +24,16 @@ impl Screen<'_> {
             .frame(bar)
             .show(ui, |ui| status_bar::show(ui, &mut self.panel, self.status));
 
+        let is_checking = self.layout.page() == Page::Check;
+        if is_checking {
+            let frame = padded(ui).inner_margin(Margin { left: 10, right: 10, top: 4, bottom: 0 });
+            Panel::top("check")
+                .frame(frame)
+                .show_separator_line(false)
+                .show(ui, |ui| check::tabs::show(ui, &mut self.panel, self.layout.check_tab()));
+        }
         // Logs have nothing to do with the documents.
-        if self.layout.page() != Page::Logs {
+        if !is_checking || self.layout.check_tab() != CheckTab::Logs {
             self.side_panels(ui);
         }
         self.page(ui);
@@ -39,15 +48,14 @@ impl Screen<'_> {
         let panel = &mut self.panel;
         match self.layout.page() {
             Page::Preview | Page::Tune => self.preview_page(ui),
-            Page::Compare => {
-                let channel = features.heatmap.last_channel();
-                center.show(ui, |ui| features.compare.ui(ui, panel, channel));
+            Page::Check => {
+                center.show(ui, |ui| match self.layout.check_tab() {
+                    CheckTab::Logs => features.logs.ui(ui, panel),
+                    tab => features.compare.ui(ui, panel, tab),
+                });
             }
             Page::Table => {
                 center.show(ui, |ui| features.library.table_ui(ui, panel));
-            }
-            Page::Logs => {
-                center.show(ui, |ui| features.logs.ui(ui, panel));
             }
         }
     }
@@ -56,9 +64,9 @@ impl Screen<'_> {
         let has_materials = self.layout.shows(Region::Materials);
         // The table needs the room, and has nothing to do with the scenario's forces.
         let has_scenario = self.layout.shows(Region::Scenario) && self.layout.page() != Page::Table;
-        // Tune has the goals on its other side.
-        let has_room =
-            has_two_sides(ui.ctx(), self.preferences.two_sides) && self.layout.page() != Page::Tune;
+        // Tune has the goals on its other side, and Check needs the room for its cards.
+        let has_room = has_two_sides(ui.ctx(), self.preferences.two_sides)
+            && !matches!(self.layout.page(), Page::Tune | Page::Check);
         let share_a_side = has_materials && has_scenario && !has_room;
 
         let frame = padded(ui).inner_margin(0);

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::{
     command::Command,
-    layout::{LayoutCommand, Page},
+    layout::{CheckTab, LayoutCommand, Page},
 };
 use crate::editor::{
     author::{
@@ -124,6 +124,11 @@ pub(super) fn all() -> Vec<Shortcut> {
     for (key, &page) in DIGITS.into_iter().zip(Page::VARIANTS) {
         shortcuts.push(control(key, page.label(), LayoutCommand::SetPage(page)));
     }
+    shortcuts.push(control(
+        Key::Num5,
+        CheckTab::Logs.label(),
+        LayoutCommand::ShowCheck(CheckTab::Logs),
+    ));
     for (key, tool) in DIGITS.into_iter().zip(Tool::BUILT_IN) {
         shortcuts.push(plain(key, tool.label(), ViewCommand::SetTool(tool)));
     }
@@ -145,6 +150,13 @@ pub(super) fn take_pressed(window: &Context) -> Vec<Command> {
     }
     // egui lets Ctrl+Z match Ctrl+Shift+Z too, so the longer one must be asked for first.
     shortcuts.sort_by_key(|shortcut| !shortcut.keys.modifiers.shift);
+
+    // In a slow frame, the first letters of a search arrive together with the keys that begin it.
+    if let Some(search) = shortcuts.iter().find(|shortcut| shortcut.command == Command::ShowPalette)
+        && window.input_mut(|input| input.consume_shortcut(&search.keys))
+    {
+        return vec![Command::ShowPalette];
+    }
 
     let mut commands = Vec::new();
     for shortcut in shortcuts {

@@ -17,10 +17,13 @@ fn every_control_on_every_page_has_a_name() {
     let mut session = Session::on_samples();
     let mut seen = 0;
     session.outcome();
-    let steps: [&dyn Fn(&mut Session); 8] = [
+    let steps: [&dyn Fn(&mut Session); 11] = [
         &|session| session.click("Projectile at 0.80 s"),
         &|session| session.click("Asset"),
-        &|session| session.click("Compare"),
+        &|session| session.click("Check"),
+        &|session| session.click("Vehicles"),
+        &|session| session.click("Variations"),
+        &|session| session.click("Game logs"),
         &|session| session.click("Tune"),
         &|session| session.click("Table"),
         &|session| session.click("Preview"),

@@ -200,6 +200,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     for (field, speed) in [("Speed 1", "0"), ("Speed 3", "0")] {
         session.fill(field, speed);
     }
+    session.click("Shots and a blast");
     session.click("Run");
     let place = |entry: &BatchEntry| {
         entry.outcome.as_ref().unwrap().assessment().unwrap().most_damaged().unwrap()
@@ -222,17 +223,9 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     session.fill("Health", "20");
     assert!(session.shows("out of date, run again"));
     session.click("Run");
-    let changes: Vec<f64> = session
-        .finish_batch()
-        .iter()
-        .map(|entry| entry.comparison.as_ref().unwrap().largest())
-        .collect();
-    assert!(
-        changes[0] > 5.0
-            && changes.is_sorted_by(|earlier, later| earlier >= later)
-            && session.shows("Change by section"),
-        "{changes:?}"
-    );
+    assert!(!session.finish_batch()[0].passes(5.0));
+    assert!(session.shows("more damage, because Car frame's Health fell from 250 to 20"));
+    assert!(session.shows("Change by section"));
 
     session.click("Open");
     session.click("Discard");

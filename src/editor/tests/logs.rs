@@ -1,4 +1,4 @@
-//! The Game logs page.
+//! The Game logs tab of the Check workspace.
 
 use serde_json::json;
 
@@ -27,6 +27,7 @@ fn two_folders_of_logs_are_listed_together_and_a_row_plays() {
         write_log(&session, name, damage);
     }
     std::fs::write(session.path("new/bad.json"), "{").unwrap();
+    session.click("Check");
     session.click("Game logs");
     session.click("Open a folder…");
     session.give_path("old");
@@ -51,4 +52,18 @@ fn a_series_that_is_opened_like_any_file_shows_as_a_log() {
     session.control(Key::O);
     session.give_path("drive.json");
     session.wait_for("Severe, 40k");
+}
+
+#[test]
+fn a_folder_of_logs_that_is_opened_like_any_file_shows_its_logs_even_inside_a_project() {
+    let mut session = Session::on_new_project();
+    write_log(&session, "monday/a.jsonl", 100.0);
+    session.control(Key::O);
+    session.give_path("monday");
+    session.wait_for("monday: 1 log");
+
+    // The project's own folder has those logs too, and still opens as the project.
+    session.control(Key::O);
+    session.give_path("");
+    assert!(!session.shows("monday: 1 log") && session.shows("3D view"));
 }

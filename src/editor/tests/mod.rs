@@ -3,6 +3,7 @@
 mod access;
 mod artwork;
 mod balance;
+mod check;
 mod configuration;
 mod days;
 mod export;

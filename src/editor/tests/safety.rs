@@ -199,7 +199,7 @@ fn the_user_is_told_when_no_copy_of_edits_can_be_kept() {
 fn a_panic_in_a_job_is_reported_and_the_documents_can_be_saved() {
     let mut session = Session::on_new_project();
     session.fill("Health", "42");
-    session.click("Compare");
+    session.click("Check");
     session.harness.state_mut().features.compare.start_panicking_job("on purpose");
     session.wait_for("a fault of its own (on purpose)");
     session.control(Key::S);

@@ -38,7 +38,7 @@ fn a_card_opens_its_own_file_among_scenarios_of_one_name() {
     assert_eq!(names, ["a/wall", "wall"]);
     for (entry, seed) in [(1, 11), (0, 10)] {
         session.send(CompareCommand::OpenEntry(entry));
-        session.click("Compare");
+        session.click("Check");
         assert!(!session.shows("out of date, run again"));
         assert!(
             session.scenario().seed == seed && session.editor().workspace.scenario.path.is_some()

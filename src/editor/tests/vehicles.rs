@@ -22,6 +22,7 @@ impl Session {
         let mut session = Self::on_new_project();
         session.menu("Open scenario", sample);
         session.finish();
+        session.click("Locations");
         session
     }
 
@@ -100,7 +101,7 @@ fn a_second_crash_is_added_and_seen_alone_or_since_a_snapshot() {
 #[ignore = "a long sweep"]
 fn an_isolated_impact_follows_its_crash_and_a_harmless_one_looks_small() {
     let mut session = Session::on_crash("car-front");
-    assert!(session.shows("No standing verdict") && !session.shows("Stands on its own"));
+    assert!(!session.shows("standing verdict") && !session.shows("Stands on its own"));
     session.menu("Add crash", "Side right");
     session.fill("Speed", "20");
     session.finish();

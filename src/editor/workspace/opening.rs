@@ -194,7 +194,7 @@ impl Workspace {
             }
             Content::Baseline(_) => Err(FileError::new(
                 path,
-                "This is a baseline; load it under Compare, after running a batch",
+                "This is a baseline; load it under Check, after running a batch",
             )),
             Content::Link(link) => Ok(self.scenario_of_file(*link)),
             Content::AssetFile(file) => {

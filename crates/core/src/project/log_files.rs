@@ -7,7 +7,7 @@ use rayon::{iter::Either, prelude::*};
 
 use crate::{
     diagnostic::FileError,
-    disk::{self, DecodedText, Listing, has_extension},
+    disk::{self, DecodedText, Listing, MATERIAL_EXTENSION, ProjectFolder, has_extension},
     formats::damage_log::{LogText, OpenedLog},
     project::opened::is_table,
     study::{LogFolder, LogSummary, Scoring},
@@ -46,6 +46,21 @@ fn text_of_series(path: &Path) -> Option<LogText> {
 /// True for a series of snapshots. False for a lone snapshot, a library's table or any other file.
 pub fn is_series(path: &Path) -> bool {
     text_of_series(path).is_some()
+}
+
+/// True for a folder that has logs, and neither a project nor a library.
+pub fn is_log_folder(path: &Path) -> bool {
+    /// Only the first files are tried, so that a folder of other data is not read through.
+    const MOST_TRIED: usize = 8;
+
+    if !path.is_dir() || ProjectFolder::at(path).configuration_path().exists() {
+        return false;
+    }
+    let is_document =
+        |file: &Path| has_extension(file, "ron") || has_extension(file, MATERIAL_EXTENSION);
+    let logs = Listing::picked_by(path, has_log_extension).files;
+    logs.iter().take(MOST_TRIED).any(|file| load_log(file).is_ok())
+        && Listing::picked_by(path, is_document).files.is_empty()
 }
 
 /// Reads the file if [`is_series`] holds for it.

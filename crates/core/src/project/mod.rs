@@ -22,7 +22,9 @@ pub use documents::{
 pub use fingerprint::{files_of, fingerprint, settings_beside};
 pub use geometry_store::{GeometryStore, is_fresh, is_geometry, open_geometry};
 pub use guard::{OutputGuard, OutputKind, Permission};
-pub use log_files::{LOG_EXTENSIONS, is_series, load_log, load_log_of, load_logs, open_series};
+pub use log_files::{
+    LOG_EXTENSIONS, is_log_folder, is_series, load_log, load_log_of, load_logs, open_series,
+};
 pub use opened::{Opened, is_table};
 pub use opening::{open, open_as};
 pub use outside_images::outside_images_of;

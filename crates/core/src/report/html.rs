@@ -8,8 +8,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::{
     Report,
     crash_grid::crash_grids,
-    crash_summary,
     run_section::{header_row, run_section, verdict_cell},
+    run_text::crash_story,
 };
 use crate::{
     formats::replace_invalid_xml_chars,
@@ -49,7 +49,7 @@ pub fn html(
     replace_invalid_xml_chars(&page.into_string()) + "\n"
 }
 
-/// The verdict, what has changed, and the failures.
+/// The verdict, the summary, what has changed, and the failures.
 fn opening(report: &Report<'_>) -> Markup {
     let failures = report.failures();
     let causes = report.causes();
@@ -57,6 +57,7 @@ fn opening(report: &Report<'_>) -> Markup {
     html! {
         @if !report.has_failed() { h1.pass { "✓ " (report.verdict()) } }
         @else { h1.fail { "✗ " (report.verdict()) } }
+        @if let Some(summary) = report.summary() { p.summary { (summary) } }
         p.weak { (report.subject()) " " (today) "." }
         @if !causes.is_empty() {
             section { h2 { "What changed" } ul { @for cause in causes { li { (cause) } } } }
@@ -118,11 +119,11 @@ fn table_of_runs(report: &Report<'_>) -> Markup {
                 @let run = &report.runs[position];
                 @let (outcome, comparison) = run;
                 tr {
-                    (verdict_cell(report.passes(run)))
+                    (verdict_cell(report.verdict_of(run)))
                     td { a href={ "#run" (position) } { (outcome.name()) } }
                     td { (format!("{:.1} %", outcome.end().percent_broken())) }
                     td { (outcome.end().pieces) }
-                    td { (crash_summary(outcome).unwrap_or_default()) }
+                    td { (crash_story(outcome).unwrap_or_default()) }
                     td { @if let Some(comparison) = comparison { (comparison.summary(report.tolerance)) } }
                 }
             }

@@ -1,6 +1,6 @@
 //! A summary of some runs that fits in a comment on a pull request.
 
-use super::{Report, crash_summary};
+use super::{Report, run_text::crash_story};
 use crate::study::HitCell;
 
 /// A longer list is cut short, because a comment has a limit of size.
@@ -15,8 +15,9 @@ pub fn markdown(report: &Report<'_>) -> String {
     } else {
         "✅"
     };
-    let mut paragraphs =
-        vec![format!("## {mark} {}", report.verdict()), escaped(&report.subject())];
+    let mut paragraphs = vec![format!("## {mark} {}", report.verdict())];
+    paragraphs.extend(report.summary().map(|summary| bold(&summary)));
+    paragraphs.push(escaped(&report.subject()));
 
     let failure_lines = failures
         .iter()
@@ -75,14 +76,19 @@ fn list(title: &str, lines: impl Iterator<Item = String>) -> Option<String> {
 fn table_row(report: &Report<'_>, position: usize) -> String {
     let run @ (outcome, comparison) = &report.runs[position];
     let cells = [
-        if report.passes(run) { "✓" } else { "✗" }.to_owned(),
+        match report.verdict_of(run) {
+            Some(true) => "✓",
+            Some(false) => "✗",
+            None => "–",
+        }
+        .to_owned(),
         outcome.name().to_owned(),
         format!("{:.1} %", 100.0 * outcome.end().mass_loose),
         match outcome.end().vehicle {
             None => format!("{:.1} %", 100.0 * outcome.cover_left()),
             Some(_) => String::new(),
         },
-        crash_summary(outcome).unwrap_or_default(),
+        crash_story(outcome).unwrap_or_default(),
         comparison
             .as_ref()
             .map(|comparison| comparison.summary(report.tolerance))

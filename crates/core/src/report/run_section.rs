@@ -5,7 +5,7 @@ use blastlab_runtime::Source;
 use maud::{Markup, html};
 
 use super::{
-    Heatmap, Outlines, counted, damage_sentence,
+    Heatmap, Outlines, counted, damage_sentence, location_name,
     plot::{PlotMark, PlotSeries, plot},
 };
 use crate::{
@@ -19,8 +19,17 @@ use crate::{
 /// The table of differences has at most this many rows. The JSON has them all.
 const MOST_DIFFERENCES: usize = 15;
 
-pub(super) fn verdict_cell(passed: bool) -> Markup {
-    html! { td.verdict { @if passed { span.pass { "✓ Pass" } } @else { span.fail { "✗ Fail" } } } }
+/// `None` stands for a run with nothing to pass or fail.
+pub(super) fn verdict_cell(passed: impl Into<Option<bool>>) -> Markup {
+    html! {
+        td.verdict {
+            @match passed.into() {
+                Some(true) => span.pass { "✓ Pass" },
+                Some(false) => span.fail { "✗ Fail" },
+                None => span.weak { "No check" },
+            }
+        }
+    }
 }
 
 pub(super) fn header_row<'a>(titles: impl IntoIterator<Item = &'a str>) -> Markup {
@@ -35,14 +44,16 @@ pub(super) fn run_section(
     pictures: Option<[Vec<u8>; 2]>,
 ) -> Markup {
     let impacts = impacts_in(&outcome.history);
-    let hardest = VehicleImpact::hardest(&impacts).and_then(|impact| impact.figures.as_ref());
+    let hardest = VehicleImpact::hardest(&impacts).and_then(VehicleImpact::crash_figures);
     html! {
-        (inputs_and_expectations(outcome))
-        @if let Some(comparison) = comparison { (differences(comparison, tolerance)) }
+        h2 { (outcome.name()) }
         @if let (Some(headline), Some(sections)) = (outcome.headline(), outcome.end().sections()) {
             @let scoring = Scoring::with_bands(outcome.case.configuration.severity_bands);
             p { b { (damage_sentence(&headline, sections, &scoring)) } }
         }
+        @if !impacts.is_empty() { (losses_table(&impacts)) }
+        (inputs_and_expectations(outcome))
+        @if let Some(comparison) = comparison { (differences(comparison, tolerance)) }
         @if hardest.is_some() { (crash_table(&impacts)) }
         (heatmaps(outcome, comparison))
         div.figures {
@@ -65,7 +76,6 @@ fn inputs_and_expectations(outcome: &Outcome) -> Markup {
     }
     let property_labels = Property::ALL.iter().map(|property| property.label());
     html! {
-        h2 { (outcome.name()) }
         p { (outcome.case.scenario.description) }
         p.weak {
             (outcome.case.conditions()) ", "
@@ -112,6 +122,21 @@ fn differences(comparison: &Comparison, tolerance: f64) -> Markup {
     }
 }
 
+fn losses_table(impacts: &[VehicleImpact]) -> Markup {
+    html! {
+        table {
+            (header_row(["Impact", "Where", "What was lost"]))
+            @for impact in impacts {
+                tr {
+                    td.verdict { (format!("{:.2} s", impact.first.seconds())) }
+                    td.verdict { (location_name(impact.location())) }
+                    td { (impact.lost) }
+                }
+            }
+        }
+    }
+}
+
 fn crash_table(impacts: &[VehicleImpact]) -> Markup {
     html! {
         table {
@@ -127,24 +152,26 @@ fn crash_table(impacts: &[VehicleImpact]) -> Markup {
 }
 
 /// A vehicle's damage on each channel. If the run differs from its baseline, the old damage and the
-/// change are shown too. Empty for any other asset.
+/// change are shown too, first on the channel that has changed more. Empty for any other asset.
 fn heatmaps(outcome: &Outcome, comparison: Option<&Comparison>) -> Markup {
     let (Some(sections), Some(front)) = (outcome.end().sections(), outcome.setup.front()) else {
         return html! {};
     };
     let outlines = Outlines::new(&outcome.asset, front);
-    let changes: &[SectionChange] = match comparison {
-        Some(comparison) if comparison.is_identical == Some(false) => &comparison.sections,
-        _ => &[],
+    let changes: Vec<&SectionChange> = match comparison {
+        Some(comparison) if comparison.is_identical == Some(false) => {
+            comparison.sections_by_change()
+        }
+        _ => Vec::new(),
     };
     html! {
-        @for change in changes {
+        @for change in &changes {
             @let channel = change.channel;
             @let top = change.largest().max(outcome.top_of_scale(channel));
             div.heatmaps {
                 (heatmap_figure("Before", channel, Heatmap::new(change.old.clone(), top, &outlines)))
                 (heatmap_figure("After", channel, Heatmap::new(change.new.clone(), top, &outlines)))
-                (heatmap_figure("Change", channel, Heatmap::signed(change.rises(), &outlines)))
+                (heatmap_figure("Change", channel, Heatmap::of_change(change, &outlines)))
             }
         }
         @if changes.is_empty() {

@@ -11,9 +11,9 @@ use crate::{
 /// More differences than this are left to the JSON and the HTML report.
 const MOST_DIFFERENCES: usize = 8;
 
-/// What has changed since the baseline, each run, each run's comparison, and how many passed.
+/// The summary, what has changed since the baseline, each run, each run's comparison, and how many passed.
 pub fn runs_text(report: &Report<'_>) -> String {
-    let mut paragraphs = Vec::new();
+    let mut paragraphs = Vec::from_iter(report.summary());
     let causes = report.causes();
     if !causes.is_empty() {
         paragraphs.push(format!("Changed since the baseline\n  {}", causes.join("\n  ")));
@@ -33,8 +33,16 @@ pub fn runs_text(report: &Report<'_>) -> String {
 
     paragraphs.extend(targets_text(&report.targets));
     if report.count() != 1 {
-        let passed = report.runs.iter().filter(|run| report.passes(run)).count();
-        paragraphs.push(format!("{passed} of {} passed", report.count()));
+        let passed = report.runs.iter().filter(|run| report.verdict_of(run) == Some(true)).count();
+        paragraphs.push(
+            match (report.count() - report.unchecked_count(), report.unchecked_count()) {
+                (checked, 0) => format!("{passed} of {checked} passed"),
+                (0, unchecked) => format!("{unchecked} runs with nothing to check"),
+                (checked, unchecked) => {
+                    format!("{passed} of {checked} passed, {unchecked} more with nothing to check")
+                }
+            },
+        );
     }
     paragraphs.join("\n\n")
 }
@@ -61,14 +69,6 @@ fn run_text(outcome: &Outcome) -> String {
         }
     }
 
-    if let (Some(vehicle), Some(headline)) = (end.vehicle, outcome.headline()) {
-        let damage = vehicle.overall_damage();
-        lines.push(format!("  vehicle {headline} (overall damage {damage:.0})"));
-    }
-    for impact in impacts_in(&outcome.history) {
-        lines.extend(impact_lines(&impact, outcome));
-    }
-
     if end.solver.ticks_cut_short > 0 {
         let ticks = counted(end.solver.ticks_cut_short as usize, "tick");
         lines.push(format!("  solver  cut short in {ticks}; raise stress_solver_iterations"));
@@ -81,7 +81,8 @@ fn run_text(outcome: &Outcome) -> String {
     lines.join("\n")
 }
 
-/// The lines that every run has: its name, and its bonds, pieces and health at the end.
+/// The lines that every run has: its name, and its bonds, pieces and health at the end. A vehicle's
+/// impacts come before those figures.
 fn overview_lines(outcome: &Outcome) -> Vec<String> {
     let end = outcome.end();
     let chunks = counted(outcome.asset.support_chunks().len(), "chunk");
@@ -97,15 +98,24 @@ fn overview_lines(outcome: &Outcome) -> Vec<String> {
     if let Some(tick) = outcome.first_break() {
         broken += &format!(", the first at {:.2} s", tick.seconds());
     }
-    vec![
-        format!("{}: {:.2} s, {chunks}, {model}", outcome.name(), end.time),
+
+    let mut lines = vec![format!("{}: {:.2} s, {chunks}, {model}", outcome.name(), end.time)];
+    if let (Some(vehicle), Some(headline)) = (end.vehicle, outcome.headline()) {
+        let damage = vehicle.overall_damage();
+        lines.push(format!("  vehicle {headline} (overall damage {damage:.0})"));
+    }
+    for impact in impacts_in(&outcome.history) {
+        lines.extend(impact_lines(&impact, outcome));
+    }
+    lines.extend([
         broken,
         format!("  pieces  {}, with {:.1} % of the mass loose", end.pieces, 100.0 * end.mass_loose),
         format!("  health  {:.1} % on average", 100.0 * end.mean_health),
-    ]
+    ]);
+    lines
 }
 
-/// A line on the impact, and under it the figures of a crash test, three to a line.
+/// A line on the impact, and under it what was lost and the figures of a crash test, three to a line.
 fn impact_lines(impact: &VehicleImpact, outcome: &Outcome) -> Vec<String> {
     let damage = impact.damage();
     let mut lines = vec![format!(
@@ -115,10 +125,11 @@ fn impact_lines(impact: &VehicleImpact, outcome: &Outcome) -> Vec<String> {
         location_name(impact.location()),
         outcome.case.configuration.severity_bands.severity_of(damage).name()
     )];
+    lines.push(format!("          {}", impact.lost));
 
     let mut figures = Vec::new();
     for figure in CrashFigure::ALL {
-        if let Some(value) = impact.figure(figure) {
+        if let Some(value) = impact.crash_figures().and_then(|figures| figures.get(figure)) {
             figures.push(format!("{} {}", figure.label().to_lowercase(), figure.text(value)));
         }
     }
@@ -145,4 +156,16 @@ pub(super) fn comparison_text(comparison: &Comparison, tolerance: f64) -> String
 /// Where a vehicle was struck and how badly, as in "Front, Severe; then Rear, Moderate".
 pub fn crash_summary(outcome: &Outcome) -> Option<String> {
     outcome.headline().map(|headline| headline.to_string())
+}
+
+/// The [`crash_summary`], and what each impact has lost.
+pub(super) fn crash_story(outcome: &Outcome) -> Option<String> {
+    let summary = crash_summary(outcome)?;
+    let bands = outcome.case.configuration.severity_bands;
+    let stories = match impacts_in(&outcome.history).as_slice() {
+        [] => return Some(summary),
+        [only] => vec![only.lost.to_string()],
+        several => several.iter().map(|impact| impact.story(&bands)).collect(),
+    };
+    Some(format!("{summary}. {}", stories.join(" ")))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{counted, score_text};
 use crate::{
     disk::ProjectFolder,
-    study::{Comparison, HitTable, Outcome, is_accepted},
+    study::{Comparison, HitTable, Outcome, comparison_summary, is_accepted, is_checked},
 };
 
 /// Why the run of a vanished scenario fails.
@@ -83,15 +83,40 @@ impl<'a> Report<'a> {
         is_accepted(outcome, comparison.as_ref(), self.tolerance)
     }
 
+    /// Whether the run passes, or `None` if it has nothing to pass or fail.
+    pub(super) fn verdict_of(
+        &self,
+        run @ (outcome, comparison): &(&Outcome, Option<Comparison>),
+    ) -> Option<bool> {
+        if is_checked(outcome, comparison.as_ref()) { Some(self.passes(run)) } else { None }
+    }
+
+    /// Counts the runs that have nothing to pass or fail.
+    pub(super) fn unchecked_count(&self) -> usize {
+        self.runs.iter().filter(|run| self.verdict_of(run).is_none()).count()
+    }
+
+    /// What has changed most since the baseline, and why, in plain words. `None` without a baseline.
+    pub fn summary(&self) -> Option<String> {
+        let compared = self
+            .runs
+            .iter()
+            .filter_map(|(outcome, comparison)| Some((outcome.name(), comparison.as_ref()?)));
+        comparison_summary(&Vec::from_iter(compared), self.tolerance)
+    }
+
     /// The positions of the runs in the order in which they are shown: failures first, and otherwise
-    /// the largest change from the baseline.
+    /// the change from the baseline that matters most.
     pub fn order(&self) -> Vec<usize> {
         let comparison_at = |position: usize| {
             let (_, comparison) = &self.runs[position];
             comparison
         };
         let mut order: Vec<usize> = (0..self.runs.len()).collect();
-        order.sort_by(|&a, &b| Comparison::largest_first(comparison_at(a), comparison_at(b)));
+        order.sort_by(|&a, &b| match (comparison_at(a), comparison_at(b)) {
+            (Some(a), Some(b)) => a.rank_against(b, self.tolerance),
+            (a, b) => b.is_some().cmp(&a.is_some()),
+        });
         order.sort_by_key(|&position| self.passes(&self.runs[position]));
         order
     }
@@ -149,11 +174,18 @@ impl<'a> Report<'a> {
 
     /// As in "1 of 9 runs failed, 2 not run".
     pub(super) fn verdict(&self) -> String {
-        let runs = counted(self.count(), "run");
+        let unchecked = self.unchecked_count();
+        let runs = counted(self.count() - unchecked, "run");
         let mut verdict = match self.failures().len() {
+            0 if unchecked == self.count() => {
+                format!("{} with nothing to check", counted(unchecked, "run"))
+            }
             0 => format!("{runs} passed"),
             failed => format!("{failed} of {runs} failed"),
         };
+        if (1..self.count()).contains(&unchecked) {
+            verdict += &format!(", {unchecked} more with nothing to check");
+        }
         let (met, total) = self.targets.score();
         if met < total {
             verdict += &format!(", {} of {} missed", total - met, counted(total, "target"));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use blastlab_runtime::{BondId, ChunkId, Damage, Effect, LedgerEntry, PartId, PieceId, Pose};
 
-use super::{Barrier, Dents, Readings, physics::Ball};
+use super::{Barrier, Dents, Losses, Readings, physics::Ball};
 use crate::sections::{Channel, Snapshot};
 
 /// How hard the stress solver has had to work so far.
@@ -70,6 +70,8 @@ pub struct Totals {
     pub solver: SolverReport,
     /// `None` unless the asset is a vehicle.
     pub vehicle: Option<VehicleTotals>,
+    /// What a vehicle has lost so far.
+    pub(crate) losses: Losses,
 }
 
 impl Totals {

@@ -38,6 +38,7 @@ pub use recording::{Keep, Recording, first_break};
 pub use setup::{Setup, SetupError};
 pub use simulation::Simulation;
 pub use standing::{falling_part, stand_of};
+pub use vehicle::{Component, Losses};
 
 pub(crate) use crumple::{Readings, UNIT_STRENGTH};
 pub(crate) use firing_range::{FiringRange, Volley};

@@ -37,7 +37,7 @@ pub(super) struct PartSetup {
     pub material: Material,
     /// In kg/m³.
     pub density: f64,
-    /// How the part behaves on a crumpling body. On any other asset every part is a panel.
+    /// What the part is on a vehicle. On any other asset every part is a panel.
     pub car_part: CarPart,
 }
 
@@ -110,7 +110,7 @@ impl Setup {
             if let Some(fault) = refused {
                 return Err(SetupError::Material { name: material.name.clone(), fault });
             }
-            let car_part = if family.crumples() { part.car_part() } else { CarPart::Panel };
+            let car_part = if family.front.is_some() { part.car_part() } else { CarPart::Panel };
             parts.push(PartSetup { material: material.clone(), density: part.density, car_part });
         }
 

@@ -2,34 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Case;
-use crate::{
-    document::{Action, Crash, CrashKind, Force},
-    material::{MaterialId, Property, RuleSet},
-};
-
-/// When each crash of a crash test happens, in seconds.
-const CRASH_TIME: f64 = 0.5;
-/// How long each run of a crash test lasts, in seconds.
-const CRASH_RUN_DURATION: f64 = 2.5;
-
-/// A grid of crash tests: every kind of crash at every speed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Crashes {
-    pub kinds: Vec<CrashKind>,
-    /// In km/h. A speed of 0 is skipped.
-    pub speeds: Vec<f64>,
-    /// True if each run lasts as long as the scenario, instead of just long enough for the crash.
-    pub keep_duration: bool,
-}
-
-impl Default for Crashes {
-    fn default() -> Self {
-        use CrashKind::{Front, FrontLeft, Rear, Roof, SideLeft};
-        let kinds = vec![Front, FrontLeft, SideLeft, Rear, Roof];
-        Self { kinds, speeds: vec![15.0, 50.0, 80.0], keep_duration: false }
-    }
-}
+use super::{Case, StandardBatch};
+use crate::material::{MaterialId, Property, RuleSet};
 
 /// A setting that an experiment varies, with the values that it takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,8 +16,8 @@ pub enum ExperimentAxis {
     Rules,
     /// These limits on the stress solver's iterations.
     Iterations(Vec<u32>),
-    /// Each crash replaces the scenario's forces and expectations.
-    Crashes(Crashes),
+    /// Each test replaces the scenario's forces and expectations.
+    StandardBatch(StandardBatch),
     /// These values of one material property.
     Property {
         /// The library positions of the materials that take the values.
@@ -61,7 +35,7 @@ impl ExperimentAxis {
             Self::Materials(ids) => vary_material(case, ids),
             Self::Rules => vary_rules(case),
             Self::Iterations(counts) => vary_iterations(case, counts),
-            Self::Crashes(crashes) => vary_crash(case, crashes),
+            Self::StandardBatch(batch) => batch.cases(case),
             Self::Property { materials, property, values } => {
                 vary_property(case, materials, *property, values)
             }
@@ -102,24 +76,6 @@ fn vary_iterations(case: &Case, counts: &[u32]) -> Vec<Case> {
         let mut varied = case.copy_named(format!("{count} iterations"));
         varied.configuration.stress_solver_iterations = count;
         cases.push(varied);
-    }
-    cases
-}
-
-fn vary_crash(case: &Case, crashes: &Crashes) -> Vec<Case> {
-    let mut cases = Vec::new();
-    for &kind in &crashes.kinds {
-        for &speed in crashes.speeds.iter().filter(|&&speed| speed != 0.0) {
-            let mut varied = case.copy_named(format!("{}, {speed} km/h", kind.label()));
-            let crash = Action::Crash(Crash { speed, ..Crash::of_kind(kind) });
-            varied.scenario.forces = vec![Force::new(CRASH_TIME, crash)];
-            varied.scenario.expectations.clear();
-            varied.scenario.description.clear();
-            if !crashes.keep_duration {
-                varied.scenario.duration = CRASH_RUN_DURATION;
-            }
-            cases.push(varied);
-        }
     }
     cases
 }

@@ -80,6 +80,26 @@ impl Experiment {
         });
     }
 
+    /// Keeps the trials of the first subject with each vehicle, and the subjects that could not be read.
+    /// If there is no vehicle, one trial is kept, so that it says so.
+    pub fn retain_distinct_vehicles(&mut self) {
+        let mut vehicles = Vec::new();
+        let mut subjects = Vec::new();
+        for trial in &self.trials {
+            let Ok(case) = &trial.result else { continue };
+            let family = &case.scenario.family;
+            if family.front.is_some() && !vehicles.contains(&family) {
+                vehicles.push(family);
+                subjects.push(trial.subject);
+            }
+        }
+        if subjects.is_empty() {
+            self.trials.truncate(1);
+        } else {
+            self.trials.retain(|trial| trial.result.is_err() || subjects.contains(&trial.subject));
+        }
+    }
+
     /// Keeps the trials whose positions `keep` picks.
     pub fn retain_positions(&mut self, keep: impl Fn(usize) -> bool) {
         for (position, trial) in std::mem::take(&mut self.trials).into_iter().enumerate() {

@@ -18,13 +18,17 @@ mod json;
 mod logs;
 mod outcome;
 mod runner;
+mod standard_batch;
 #[cfg(test)]
 mod tests;
 
 pub use asset_cache::AssetCache;
-pub use axis::{Crashes, ExperimentAxis};
+pub use axis::ExperimentAxis;
 pub use balance::{HitCell, HitTable, HitTally, Question, Subject};
-pub use baseline::{Baseline, Comparison, Repeats, RunRecord, is_accepted};
+pub use baseline::{
+    Baseline, Comparison, Repeats, RunRecord, SectionChange, comparison_summary, is_accepted,
+    is_checked,
+};
 pub use case::Case;
 pub use crash_figures::CrashFigures;
 pub use expectations::{Evidence, Miss, check_expectation};
@@ -34,13 +38,14 @@ pub use explanation::{
 };
 pub use fit::{Fitted, Refit};
 pub use goals::{NamedScenario, ProjectGoals};
-pub use impacts::{Headline, Scoring, VehicleImpact, impacts_in};
+pub use impacts::{Headline, Lost, Scoring, VehicleImpact, impacts_in};
 pub use logs::{DamageLog, LogFolder, LogImpact, LogSummary};
 pub use outcome::Outcome;
 pub use runner::Runner;
+pub use standard_batch::StandardBatch;
 
 pub(crate) use balance::{Specimen, TABLE_SEEDS, count_hits};
-pub(crate) use baseline::{Difference, Figure, SectionChange};
+pub(crate) use baseline::{Difference, Figure};
 pub(crate) use engine_check::falls_in_the_engine;
 pub(crate) use expectations::ExpectationResult;
 pub(crate) use explanation::margin_text;

@@ -7,7 +7,9 @@ use blastlab_core::{
     disk::ProjectFolder,
     document::Link,
     material::RuleSet,
-    project::{Permission, ProjectTemplate, Samples, is_geometry, is_series, is_table},
+    project::{
+        Permission, ProjectTemplate, Samples, is_geometry, is_log_folder, is_series, is_table,
+    },
 };
 
 use super::{
@@ -33,7 +35,9 @@ pub(super) fn open(
         Opening::Path(path) if is_geometry(&path) => {
             geometry.open(context.window, path, GeometryUse::NewScenario)
         }
-        Opening::Path(path) if is_series(&path) => context.send(LogCommand::Open(path)),
+        Opening::Path(path) if is_series(&path) || is_log_folder(&path) => {
+            context.send(LogCommand::Open(path))
+        }
         Opening::Path(path) if is_table(&path) => context.send(LibraryCommand::ImportTable(path)),
         opening => {
             let incoming = context.workspace.read(&opening)?;

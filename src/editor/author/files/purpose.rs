@@ -63,7 +63,7 @@ impl PathPurpose {
         let create = |title| PathQuestion { title, verb: "Create", kind: Folder };
         match self {
             Self::OpenFile => {
-                open("Open a library, scenario, project, mesh or snapshot", ExistingFile)
+                open("Open a library, scenario, project, mesh or game's log", ExistingFile)
             }
             Self::OpenProject => open("Open a project's folder", Folder),
             Self::NewProject(ProjectTemplate::WithSamples) => {

@@ -12,7 +12,7 @@ use blastlab_core::{
     disk::ProjectFolder,
     project::variants::outdated_in,
     report::{OutdatedVariant, Report},
-    study::{Baseline, Case, Comparison, HitTable, Repeats, RunRecord, Runner},
+    study::{Baseline, Case, Comparison, HitTable, Repeats, RunRecord, Runner, comparison_summary},
 };
 use egui::{ColorImage, Context, TextureOptions};
 
@@ -82,10 +82,12 @@ pub(super) struct Batch {
     baseline: Option<LoadedBaseline>,
     /// The scope of the batch that was last asked for.
     scope: Option<BaselineScope>,
+    /// The tolerance that the entries are ranked by.
+    tolerance: f64,
 }
 
 impl Batch {
-    /// In the experiment's order, or with a baseline the largest change first.
+    /// In the experiment's order, or with a baseline the change that matters most first.
     pub fn entries(&self) -> &[BatchEntry] {
         &self.entries
     }
@@ -93,6 +95,15 @@ impl Batch {
     /// The project's targets. It is empty unless the whole project was run.
     pub fn targets(&self) -> &HitTable {
         &self.targets
+    }
+
+    /// What has changed most since the baseline, and why. `None` without a baseline.
+    pub fn summary(&self, tolerance: f64) -> Option<String> {
+        let compared = self
+            .entries
+            .iter()
+            .filter_map(|entry| Some((entry.name.as_str(), entry.comparison.as_ref()?)));
+        comparison_summary(&Vec::from_iter(compared), tolerance)
     }
 
     /// Counts the batches, so that each starts with its cards scrolled to the top.
@@ -117,8 +128,11 @@ impl Batch {
 
     pub fn start(&mut self, window: &Context, order: BatchOrder) {
         let kind = order.settings.kind;
-        let scenario =
-            if kind == BatchKind::Project { None } else { Some(order.open_case.name.clone()) };
+        let scenario = if order.settings.is_of_the_project() {
+            None
+        } else {
+            Some(order.open_case.name.clone())
+        };
         let scope = Some(BaselineScope { kind, scenario });
         // A baseline is for the runs that it was loaded with, and for those again after an edit.
         if scope != self.scope {
@@ -158,6 +172,10 @@ impl Batch {
 
     /// Takes in the runs that have ended, and draws one thumbnail, so that no frame waits for them all.
     pub fn update(&mut self, window: &Context, graphics: &Graphics, tolerance: f64) {
+        if tolerance != self.tolerance {
+            self.tolerance = tolerance;
+            self.compare_and_sort();
+        }
         let result = Job::finish(&mut self.job);
         self.take_arrivals(result.is_some());
         match result {
@@ -220,7 +238,10 @@ impl Batch {
             };
         }
         self.entries.sort_by_key(|entry| entry.position);
-        self.entries.sort_by(|a, b| Comparison::largest_first(&a.comparison, &b.comparison));
+        self.entries.sort_by(|a, b| match (&a.comparison, &b.comparison) {
+            (Some(a), Some(b)) => a.rank_against(b, self.tolerance),
+            (a, b) => b.is_some().cmp(&a.is_some()),
+        });
     }
 
     /// A run that differs from its baseline may only be noise, which its repeats will show.
@@ -331,11 +352,17 @@ impl Batch {
     pub fn opening_of(&self, position: usize) -> Option<Opening> {
         let entry = self.entries.get(position)?;
         let Case { name, scenario, .. } = &entry.ended()?.case;
-        if let Some(origin) = &entry.origin {
+        let BatchInputs { case, settings } = self.inputs.as_ref()?;
+        if let Some(origin) = entry.origin.as_ref().filter(|_| settings.kind == BatchKind::Project)
+        {
             return Some(origin.opening.clone());
         }
-        let varied = &self.inputs.as_ref()?.case.name;
-        let name = if varied == name { name.clone() } else { format!("{varied}, {name}") };
+        let varied = &case.name;
+        let name = if varied == name || settings.is_of_the_project() {
+            name.clone()
+        } else {
+            format!("{varied}, {name}")
+        };
         Some(Opening::Variation(name, scenario.clone().into()))
     }
 

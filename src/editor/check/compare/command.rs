@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
+
+use crate::editor::shell::CheckTab;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum CompareCommand {
-    /// Shows the page, set to this kind of batch, and runs that unless there is something to choose first.
+    /// Shows the tab of this kind of batch, and runs that unless there is something to choose first.
     Compare(BatchKind),
     RunBatch,
     Cancel,
@@ -21,11 +23,11 @@ pub(crate) enum CompareCommand {
 }
 
 /// What the runs of a batch differ in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr)]
 pub(crate) enum BatchKind {
     #[default]
-    #[strum(serialize = "Every scenario")]
     Project,
+    #[strum(serialize = "Other materials")]
     Materials,
     #[strum(serialize = "Both rule sets")]
     Rules,
@@ -33,11 +35,22 @@ pub(crate) enum BatchKind {
     Seeds,
     #[strum(serialize = "Solver iterations")]
     Iterations,
-    #[strum(serialize = "Crashes and speeds")]
-    Crashes,
+    /// The standard batch of crashes, shots and a blast.
+    Vehicles,
 }
 
 impl BatchKind {
+    /// The kinds that share the Variations tab.
+    pub const VARIATIONS: [Self; 4] = [Self::Materials, Self::Seeds, Self::Iterations, Self::Rules];
+
+    pub fn tab(self) -> CheckTab {
+        match self {
+            Self::Project => CheckTab::Scenarios,
+            Self::Vehicles => CheckTab::Vehicles,
+            Self::Materials | Self::Rules | Self::Seeds | Self::Iterations => CheckTab::Variations,
+        }
+    }
+
     pub fn label(self) -> &'static str {
         self.into()
     }

@@ -4,7 +4,7 @@ use blastlab_core::{
     report::{Heatmap, Outlines},
     sections::Channel,
     sim::Totals,
-    study::{Comparison, Outcome},
+    study::{Comparison, Outcome, SectionChange},
 };
 use egui::{Align2, Label, RichText, ScrollArea, Ui};
 use egui_plot::{HoverPosition, Line, Text};
@@ -12,7 +12,7 @@ use lucide_icons::Icon;
 
 use super::{command::CompareCommand, entry::BatchEntry, settings::Judging};
 use crate::editor::{
-    preview::heatmap::{HeatmapCommand, painting},
+    preview::heatmap::painting,
     shell::PanelContext,
     theme::{GAP, palette},
     widgets::{self, plot, split_row},
@@ -22,19 +22,21 @@ use crate::editor::{
 /// A run's line has no more points than this.
 const MOST_POINTS: usize = 300;
 
+/// `channel` is the one that the user has chosen for this run's change, if any.
 pub(super) fn show(
     ui: &mut Ui,
     panel: &mut PanelContext<'_>,
     entries: &[BatchEntry],
     selected: usize,
     judging: Judging,
-    channel: Channel,
+    channel: &mut Option<Channel>,
 ) {
     ui.take_available_space();
     let entry = &entries[selected];
     let section_change = match &entry.comparison {
         Some(comparison) if !comparison.differences.is_empty() => {
-            comparison.sections.iter().find(|change| change.channel == channel)
+            let mut changes = comparison.sections_by_change().into_iter();
+            changes.find(|change| channel.is_none_or(|chosen| chosen == change.channel))
         }
         _ => None,
     };
@@ -44,7 +46,7 @@ pub(super) fn show(
         left.spacing_mut().item_spacing.x = 1.5 * GAP;
         right.spacing_mut().item_spacing.x = 1.5 * GAP;
         match section_change {
-            Some(change) => change_heatmap(left, panel, entry, channel, change.rises()),
+            Some(change) => change_heatmap(left, panel, entry, change, channel),
             None => plot_of_all(left, entries, selected),
         }
         // Columns justify their text, and a vertical layout undoes that.
@@ -53,7 +55,17 @@ pub(super) fn show(
 }
 
 fn plot_of_all(ui: &mut Ui, entries: &[BatchEntry], selected: usize) {
-    ui.label(widgets::title_text(ui, "Bonds broken; point at a line for its run"));
+    // A vehicle's bonds say little of how bad its crash was.
+    let has_only_vehicles =
+        entries.iter().filter_map(BatchEntry::ended).all(|outcome| outcome.end().vehicle.is_some());
+    let (title, unit, figure): (_, _, fn(&Totals) -> f64) = if has_only_vehicles {
+        ("Overall damage", "k", |totals| {
+            totals.sections().map_or(0.0, |sections| sections.total(Channel::Beam) / 1e3)
+        })
+    } else {
+        ("Bonds broken", "%", Totals::percent_broken)
+    };
+    ui.label(widgets::title_text(ui, &format!("{title}; point at a line for its run")));
     let palette = palette(ui);
     let mut runs: Vec<(bool, &Outcome)> = entries
         .iter()
@@ -63,19 +75,18 @@ fn plot_of_all(ui: &mut Ui, entries: &[BatchEntry], selected: usize) {
     // The selected run is drawn last, over the others.
     runs.sort_by_key(|(is_selected, _)| *is_selected);
     let longest = runs.iter().map(|(_, outcome)| outcome.end().time).fold(0.1, f64::max);
-    let most_broken =
-        runs.iter().map(|(_, outcome)| outcome.end().percent_broken()).fold(0.1, f64::max);
+    let highest = runs.iter().map(|(_, outcome)| figure(outcome.end())).fold(0.1, f64::max);
 
     let hover_text = |hover: &HoverPosition<'_>| match hover {
         HoverPosition::NearDataPoint { plot_name, .. } => Some((*plot_name).to_owned()),
         HoverPosition::Elsewhere { .. } => None,
     };
-    let shown = plot::fixed(ui, "batch", " s", "%").label_formatter(hover_text).show(ui, |plot| {
+    let shown = plot::fixed(ui, "batch", " s", unit).label_formatter(hover_text).show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=longest * 1.02);
-        plot.set_plot_bounds_y(-0.04 * most_broken..=1.18 * most_broken);
+        plot.set_plot_bounds_y(-0.04 * highest..=1.18 * highest);
         for (is_selected, outcome) in runs {
             let stride = outcome.history.len().div_ceil(MOST_POINTS);
-            let points = plot::thinned(&outcome.history, stride, Totals::percent_broken);
+            let points = plot::thinned(&outcome.history, stride, figure);
             let (color, width) =
                 if is_selected { (palette.accent, 2.4) } else { (palette.weak, 1.2) };
             plot.line(
@@ -83,28 +94,27 @@ fn plot_of_all(ui: &mut Ui, entries: &[BatchEntry], selected: usize) {
             );
 
             let end = outcome.end();
-            if is_selected || end.percent_broken() == most_broken {
+            if is_selected || figure(end) == highest {
                 let name = Text::new(
                     "",
-                    [end.time, end.percent_broken()].into(),
+                    [end.time, figure(end)].into(),
                     RichText::new(outcome.name()).small(),
                 );
                 plot.text(name.color(color).anchor(Align2::RIGHT_BOTTOM).allow_hover(false));
             }
         }
     });
-    shown.response.accessible_name("Bonds broken in each run");
+    shown.response.accessible_name(format!("{title} in each run"));
 }
 
-/// `changes` has each cell's damage on `channel`, less the baseline's.
 fn change_heatmap(
     ui: &mut Ui,
-    panel: &mut PanelContext<'_>,
+    panel: &PanelContext<'_>,
     entry: &BatchEntry,
-    channel: Channel,
-    changes: Vec<f64>,
+    change: &SectionChange,
+    channel: &mut Option<Channel>,
 ) {
-    let mut chosen = channel;
+    let mut chosen = change.channel;
     let channel_buttons = |ui: &mut Ui| {
         for option in Channel::ALL {
             ui.selectable_value(&mut chosen, option, words::of_channel(option));
@@ -113,8 +123,8 @@ fn change_heatmap(
     split_row(ui, channel_buttons, |ui| {
         _ = ui.add(Label::new(widgets::title_text(ui, "Change by section")).truncate())
     });
-    if chosen != channel {
-        panel.send(HeatmapCommand::SetLastChannel(chosen));
+    if chosen != change.channel {
+        *channel = Some(chosen);
     }
 
     // Only the vehicle in the preview has outlines, and a batch may hold others.
@@ -125,7 +135,7 @@ fn change_heatmap(
         Some(outlines) if is_previewed => outlines,
         _ => Outlines::usual(),
     };
-    painting::show(ui, &Heatmap::signed(changes, outlines), ui.available_height());
+    painting::show(ui, &Heatmap::of_change(change, outlines), ui.available_height());
 }
 
 fn findings(
@@ -153,6 +163,9 @@ fn findings(
                 return;
             }
         };
+        for story in entry.results.iter().flat_map(|results| &results.impacts) {
+            ui.add(Label::new(story).wrap());
+        }
         if judging.is_current
             && let Some(comparison) = &entry.comparison
         {

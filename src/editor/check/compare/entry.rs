@@ -7,10 +7,11 @@ use blastlab_core::{
     document::Scenario,
     project::is_fresh,
     sections::Channel,
-    study::{Comparison, Outcome, RunRecord, is_accepted},
+    study::{Comparison, Outcome, RunRecord, is_accepted, is_checked},
 };
 use egui::TextureHandle;
 
+use super::caption::RunResults;
 use crate::{
     editor::{job::JobError, workspace::Opening},
     render::Picture,
@@ -59,6 +60,8 @@ pub(crate) struct BatchEntry {
     pub(super) origin: Option<EntryOrigin>,
     /// The figures that a baseline holds. Every run with an outcome has them.
     pub(super) record: Option<RunRecord>,
+    /// Every run with an outcome has them.
+    pub(super) results: Option<RunResults>,
     /// True once the run has been sent to be repeated, to tell noise from change.
     pub(super) is_repeated: bool,
     pub(super) scale: Option<NeededScale>,
@@ -80,6 +83,7 @@ impl BatchEntry {
             position: 0,
             origin: None,
             record: ended.map(RunRecord::of),
+            results: ended.map(RunResults::of),
             is_repeated: false,
             scale: ended
                 .map(|run| NeededScale { channel: run.usual_channel(), top: run.usual_top() }),
@@ -101,7 +105,7 @@ impl BatchEntry {
 
     /// Whether there is anything for the run to pass or fail.
     pub(super) fn is_judged(&self) -> bool {
-        self.comparison.is_some() || self.ended().is_none_or(|outcome| !outcome.findings.is_empty())
+        self.ended().is_none_or(|outcome| is_checked(outcome, self.comparison.as_ref()))
     }
 
     pub fn passes(&self, tolerance: f64) -> bool {

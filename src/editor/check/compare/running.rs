@@ -98,6 +98,9 @@ impl BatchOrder {
         }
 
         let mut experiment = Experiment::new(subjects, self.settings.axis().as_slice());
+        if self.settings.kind == BatchKind::Vehicles {
+            experiment.retain_distinct_vehicles();
+        }
         if self.settings.kind == BatchKind::Project {
             experiment.seeds = self.settings.required_seeds;
             if self.settings.only_users {

@@ -2,7 +2,7 @@
 
 use blastlab_core::{
     material::MaterialId,
-    study::{Baseline, Crashes, ExperimentAxis},
+    study::{Baseline, ExperimentAxis, StandardBatch},
 };
 use egui::{Color32, Ui};
 use lucide_icons::Icon;
@@ -24,7 +24,9 @@ pub(super) struct BatchSettings {
     pub materials: Vec<MaterialId>,
     /// How many fracture seeds are compared.
     pub seeds: u32,
-    pub crashes: Crashes,
+    pub standard: StandardBatch,
+    /// True to put each of the project's vehicles through the standard batch, and not only the open one.
+    pub every_vehicle: bool,
     /// How far a figure may be from the baseline's, in percent.
     pub tolerance: f64,
 }
@@ -37,13 +39,19 @@ impl Default for BatchSettings {
             required_seeds: 1,
             materials: Vec::new(),
             seeds: 6,
-            crashes: Crashes::default(),
+            standard: StandardBatch::default(),
+            every_vehicle: false,
             tolerance: Baseline::USUAL_TOLERANCE,
         }
     }
 }
 
 impl BatchSettings {
+    /// True if the batch is made from the project's scenarios, and not from the open one alone.
+    pub fn is_of_the_project(&self) -> bool {
+        self.kind == BatchKind::Project || (self.kind == BatchKind::Vehicles && self.every_vehicle)
+    }
+
     /// What is varied. The project's scenarios are run as they are.
     pub fn axis(&self) -> Option<ExperimentAxis> {
         match self.kind {
@@ -52,7 +60,7 @@ impl BatchSettings {
             BatchKind::Rules => Some(ExperimentAxis::Rules),
             BatchKind::Seeds => Some(ExperimentAxis::Seeds(self.seeds)),
             BatchKind::Iterations => Some(ExperimentAxis::Iterations(ITERATIONS.into())),
-            BatchKind::Crashes => Some(ExperimentAxis::Crashes(self.crashes.clone())),
+            BatchKind::Vehicles => Some(ExperimentAxis::StandardBatch(self.standard.clone())),
         }
     }
 }

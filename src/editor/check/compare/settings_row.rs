@@ -1,12 +1,11 @@
-//! The row at the top of the Compare page, which says what the next batch runs.
+//! The row at the top of a tab of batches, which says what the next batch runs.
 
 use blastlab_core::{
     document::{Crash, CrashKind},
     report::counted,
-    study::{Crashes, Experiment},
+    study::{Experiment, StandardBatch},
 };
-use egui::{Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
-use strum::VariantArray;
+use egui::{Checkbox, Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
 
 use super::{
     command::{BatchKind, CompareCommand},
@@ -29,18 +28,15 @@ pub(super) fn show(
     settings: &mut BatchSettings,
     progress: Option<f32>,
 ) {
-    let is_vehicle = panel.scenario().family.front.is_some();
-    if settings.kind == BatchKind::Crashes && !is_vehicle {
-        settings.kind = BatchKind::Project;
-    }
-
     let can_run = panel.preview.case().is_some();
     let mut pressed = None;
     split_row(
         ui,
         |ui| pressed = widgets::work_button(ui, "Run", can_run, progress),
         |ui| {
-            kind_choice(ui, &mut settings.kind, is_vehicle);
+            if BatchKind::VARIATIONS.contains(&settings.kind) {
+                kind_choice(ui, &mut settings.kind);
+            }
             options(ui, panel, settings);
         },
     );
@@ -55,13 +51,9 @@ pub(super) fn show(
     }
 }
 
-fn kind_choice(ui: &mut Ui, kind: &mut BatchKind, is_vehicle: bool) {
-    let options = || {
-        let offered =
-            BatchKind::VARIANTS.iter().filter(|&&kind| is_vehicle || kind != BatchKind::Crashes);
-        offered.map(|&kind| (kind, kind.label())).collect()
-    };
-    let list = |ui: &mut Ui| form::choice(ui, "What to run", kind.label(), Some(*kind), options);
+fn kind_choice(ui: &mut Ui, kind: &mut BatchKind) {
+    let options = || BatchKind::VARIATIONS.map(|kind| (kind, kind.label())).into();
+    let list = |ui: &mut Ui| form::choice(ui, "What to vary", kind.label(), Some(*kind), options);
     if let Some(picked) = ui.allocate_ui(vec2(160.0, ROW), list).inner {
         *kind = picked;
     }
@@ -71,7 +63,7 @@ fn options(ui: &mut Ui, panel: &PanelContext<'_>, settings: &mut BatchSettings) 
     let materials = &panel.library().materials;
     match settings.kind {
         BatchKind::Project => {
-            ui.weak("on");
+            ui.weak("Expectations must hold on");
             seeds_field(
                 ui,
                 "Seeds that expectations must hold on",
@@ -91,17 +83,20 @@ fn options(ui: &mut Ui, panel: &PanelContext<'_>, settings: &mut BatchSettings) 
             });
         }
         BatchKind::Seeds => seeds_field(ui, "Number of seeds", 2, &mut settings.seeds),
-        BatchKind::Crashes => crash_options(ui, &mut settings.crashes),
+        BatchKind::Vehicles => {
+            batch_options(ui, &mut settings.standard);
+            vehicle_choice(ui, panel, &mut settings.every_vehicle);
+        }
         BatchKind::Rules | BatchKind::Iterations => {
             ui.weak(format!("on {}", panel.workspace.scenario.name));
         }
     }
 }
 
-fn crash_options(ui: &mut Ui, crashes: &mut Crashes) {
-    let label = counted(crashes.kinds.len(), "kind");
-    checklist(ui, &label, &mut crashes.kinds, &CrashKind::ALL, |&kind| (kind, kind.label()));
-    for (number, speed) in (1..).zip(&mut crashes.speeds) {
+fn batch_options(ui: &mut Ui, batch: &mut StandardBatch) {
+    let label = format!("{} of crash", counted(batch.kinds.len(), "kind"));
+    checklist(ui, &label, &mut batch.kinds, &CrashKind::ALL, |&kind| (kind, kind.label()));
+    for (number, speed) in (1..).zip(&mut batch.speeds) {
         let field = NumberField {
             name: &format!("Speed {number}"),
             unit: "km/h",
@@ -111,6 +106,20 @@ fn crash_options(ui: &mut Ui, crashes: &mut Crashes) {
             width: 70.0,
         };
         field.show(ui, speed).on_hover_text("0 leaves it out");
+    }
+    ui.checkbox(&mut batch.has_weapons, "Shots and a blast")
+        .on_hover_text("Ten pistol shots, ten rifle shots and a grenade, each at the left side");
+}
+
+fn vehicle_choice(ui: &mut Ui, panel: &PanelContext<'_>, every_vehicle: &mut bool) {
+    const LABEL: &str = "Every vehicle";
+    if panel.scenario().family.front.is_some() {
+        ui.checkbox(every_vehicle, LABEL).on_hover_text(
+            "Each different vehicle of the project's scenarios, and not only the open one",
+        );
+    } else {
+        ui.add_enabled(false, Checkbox::new(&mut true, LABEL))
+            .on_disabled_hover_text("The open scenario has no vehicle");
     }
 }
 

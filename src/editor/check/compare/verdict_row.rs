@@ -1,20 +1,21 @@
-//! The row over a batch's cards: how many runs pass, the baseline, and the ways to save the results.
+//! The row over a batch's cards: how many runs pass, what has changed, the baseline, and the ways to save the results.
 
 use blastlab_core::report::{counted, score_text};
-use egui::{Button, Popup, Ui};
+use egui::{Button, Label, Popup, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::{
     batch::{Batch, LoadedBaseline, MissingRuns},
     command::{CompareCommand, RunOutput},
-    entry::BatchEntry,
 };
 use crate::editor::{
     author::files::PathPurpose,
     shell::PanelContext,
-    theme::palette,
+    theme::{self, palette},
     widgets::{self, form::NumberField, small_button, split_row},
 };
+
+const UNCHECKED_HELP: &str = "A run passes or fails by its expectations, or against a baseline";
 
 /// Stands in for the row while the results are out of date.
 pub(super) fn show_none(ui: &mut Ui, why: &str) {
@@ -31,27 +32,35 @@ pub(super) fn show_none(ui: &mut Ui, why: &str) {
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, batch: &Batch, tolerance: &mut f64) {
     let MissingRuns { vanished, not_run } = batch.missing_runs();
     let entries = batch.entries();
-    let passed = entries.iter().filter(|entry| entry.passes(*tolerance)).count();
+    let judged = || entries.iter().filter(|entry| entry.is_judged());
+    let passed = judged().filter(|entry| entry.passes(*tolerance)).count();
+    let unchecked = entries.len() - judged().count();
     // A run that has vanished counts as one that fails.
-    let total = entries.len() + vanished.len();
+    let total = judged().count() + vanished.len();
 
     split_row(
         ui,
         |ui| buttons(ui, panel, batch.baseline(), tolerance),
         |ui| {
-            if entries.iter().any(BatchEntry::is_judged) {
+            if total > 0 {
                 let (icon, color) = widgets::verdict_mark(ui, passed == total);
                 ui.label(widgets::icon(icon).color(color));
-                ui.label(format!("{passed} of {} pass", counted(total, "run")));
+                let verb = if total == 1 { "passes" } else { "pass" };
+                ui.label(format!("{passed} of {} {verb}", counted(total, "run")));
+                if unchecked > 0 {
+                    ui.weak(format!("{unchecked} more with nothing to check"))
+                        .on_hover_text(UNCHECKED_HELP);
+                }
             } else {
-                ui.weak(format!(
-                    "{}, with no expectations to check",
-                    counted(entries.len(), "run")
-                ));
+                ui.weak(format!("{} with nothing to check", counted(unchecked, "run")))
+                    .on_hover_text(UNCHECKED_HELP);
             }
         },
     );
 
+    if let Some(summary) = batch.summary(*tolerance) {
+        ui.add(Label::new(RichText::new(summary).font(theme::bold(14.0))).wrap());
+    }
     if let Some(score) = score_text(batch.targets()) {
         let (icon, color) = widgets::verdict_mark(ui, batch.targets().passed());
         widgets::note(ui, icon, color, &format!("{score}. The Tune page has the table."));

@@ -20,7 +20,7 @@ use self::{folder::OpenLogFolder, list::LogList, player::LogPlayer};
 use crate::editor::{
     job::{Job, JobError},
     preview::heatmap::ChannelChoice,
-    shell::{Feature, HandlerContext, LayoutCommand, Page},
+    shell::{CheckTab, Feature, HandlerContext, LayoutCommand},
 };
 
 pub(crate) use self::command::LogCommand;
@@ -75,7 +75,7 @@ impl LogsPage {
         self.job = Some(Job::spawn(context.window, move |_| {
             ReadLogs::Log(load_log(&path).map(|log| LogPlayer::new(path, log)))
         }));
-        context.send(LayoutCommand::TurnTo(Page::Logs));
+        context.send(LayoutCommand::ShowCheck(CheckTab::Logs));
     }
 
     fn read_folder(&mut self, path: PathBuf, position: usize, context: &mut HandlerContext<'_>) {
@@ -84,7 +84,7 @@ impl LogsPage {
             let (summary, errors) = load_logs(&path, &scoring, progress);
             ReadLogs::Folder(position, Box::new(OpenLogFolder { path, summary, errors }))
         }));
-        context.send(LayoutCommand::TurnTo(Page::Logs));
+        context.send(LayoutCommand::ShowCheck(CheckTab::Logs));
     }
 
     /// Takes in what has been read.

@@ -1,4 +1,4 @@
-//! The Game logs page: its buttons, and where the folders and the player go.
+//! The Game logs tab: its buttons, and where the folders and the player go.
 
 use blastlab_core::{sections::Channel, study::Scoring};
 use egui::{Button, CentralPanel, Frame, Margin, Panel, Ui};

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use blastlab_core::sections::{Cell, Channel, Snapshot};
+use blastlab_core::sections::{Cell, Snapshot};
 use blastlab_runtime::Tick;
 use strum::{IntoStaticStr, VariantArray};
 
@@ -13,8 +13,6 @@ pub(crate) enum HeatmapCommand {
     CompareWith(PathBuf),
     CloseSnapshot,
     SelectCell(Option<Cell>),
-    /// Reports the channel that the user has picked for a heatmap elsewhere.
-    SetLastChannel(Channel),
     Export(DamageExport, PathBuf),
 }
 

@@ -30,7 +30,11 @@ impl HeatmapPanel {
             None => VehicleImpact::hardest(&reading.impacts),
         };
         let Some(impact) = impact else { return };
-        let Some(figures) = &impact.figures else { return };
+        let Some(figures) = impact.crash_figures() else {
+            let ui = &mut ui.new_child(UiBuilder::new().id_salt("figures").max_rect(room));
+            ui.weak("This impact has hardly dented or moved the body, so it has no crash figures.");
+            return;
+        };
 
         let (left, right) = room.split_left_right_at_x(room.left() + FIGURES_WIDTH);
         table(&mut ui.new_child(UiBuilder::new().id_salt("figures").max_rect(left)), impact);

@@ -87,10 +87,11 @@ fn row(ui: &mut Ui, impact: &VehicleImpact, bands: SeverityBands, selected: bool
         sense: Sense::click(),
     };
     let summary = format!(
-        "{}: {} until {:.2} s",
+        "{}: {} until {:.2} s. {}",
         severity.name(),
         compact(impact.damage()),
-        impact.last.seconds()
+        impact.last.seconds(),
+        impact.lost
     );
     row.show(ui).on_hover_text(summary)
 }

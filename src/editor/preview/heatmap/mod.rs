@@ -1,4 +1,4 @@
-//! A vehicle's damage by section: the flat heatmap, and the tabs on its locations and its crash.
+//! A vehicle's damage by section: the flat heatmap, and the tabs on its losses, its locations and its crash.
 
 mod cell_plot;
 mod channel_choice;
@@ -10,6 +10,7 @@ mod locations;
 pub(crate) mod painting;
 mod panel;
 mod reading;
+mod story;
 
 use std::sync::Arc;
 
@@ -69,7 +70,7 @@ impl HeatmapPanel {
         self.reading.as_deref()
     }
 
-    /// The channel that a heatmap showed last, which new expectations and Compare start from.
+    /// The channel that a heatmap showed last, which new expectations start from.
     pub fn last_channel(&self) -> Channel {
         self.last_channel
     }
@@ -140,7 +141,6 @@ impl HeatmapPanel {
             }
             HeatmapCommand::CloseSnapshot => context.workspace.snapshot = None,
             HeatmapCommand::SelectCell(cell) => self.selected_cell = cell,
-            HeatmapCommand::SetLastChannel(channel) => self.last_channel = channel,
             HeatmapCommand::Export(export, path) => {
                 exporting::write(self.reading(), export, &path, context)?
             }

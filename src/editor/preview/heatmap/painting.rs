@@ -1,4 +1,4 @@
-//! Paints a flat heatmap. Compare and the game logs paint theirs with this too.
+//! Paints a flat heatmap. The Check workspace paints its own with this too.
 
 use blastlab_core::{
     figures::compact,

@@ -66,12 +66,11 @@ fn rules_button(ui: &mut Ui, panel: &mut PanelContext<'_>) {
 fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, stand: &Stand, fit_reason: Option<&str>) {
     let palette = palette(ui);
     let family = &panel.scenario().family;
-    let text = stand_text(stand, family);
     // A vehicle is meant to stand free.
     if stand.fate == Fate::Unanchored && family.front.is_some() {
-        ui.weak(text);
         return;
     }
+    let text = stand_text(stand, family);
 
     let (icon, color) = match stand.fate {
         Fate::Stands { .. } => (Icon::CircleCheck, palette.good),

@@ -14,6 +14,7 @@ use crate::{
     figures::brief,
     material::Color,
     sections::{Cell, Channel, Grid, Snapshot},
+    study::SectionChange,
 };
 
 /// Where a vehicle is seen from. From above and from the left, its nose points to the left.
@@ -88,10 +89,8 @@ impl<'a> Heatmap<'a> {
         Self::new(Cell::all().map(|cell| sections.get(channel, cell)).collect(), top, outlines)
     }
 
-    /// A heatmap of changes, on a scale that reaches the largest of them.
-    pub fn signed(values: Vec<f64>, outlines: &'a Outlines) -> Self {
-        let top = values.iter().map(|value| value.abs()).fold(0.0, f64::max);
-        Self { is_signed: true, ..Self::new(values, top, outlines) }
+    pub fn of_change(change: &SectionChange, outlines: &'a Outlines) -> Self {
+        Self { is_signed: true, ..Self::new(change.rises(), change.top_of_scale(), outlines) }
     }
 
     /// The cell's value in few enough letters to fit in a tile. It is empty for 0.

@@ -23,9 +23,10 @@ pub enum RunsJson<'a> {
 impl<'a> RunsJson<'a> {
     /// A shard always gives a list, because how many runs it gets is a matter of chance.
     pub fn of(report: &'a Report<'_>, is_shard: bool) -> Self {
+        let summary = report.summary().unwrap_or_default();
         let mut runs = Vec::new();
         for (outcome, comparison) in &report.runs {
-            runs.push(ReportedRunJson::of(report, outcome, comparison.as_ref()));
+            runs.push(ReportedRunJson::of(report, outcome, comparison.as_ref(), &summary));
         }
         if runs.len() == 1 && report.errors.is_empty() && !is_shard {
             Self::One(Box::new(runs.remove(0)))
@@ -52,7 +53,12 @@ pub struct ReportedRunJson<'a> {
 }
 
 impl<'a> ReportedRunJson<'a> {
-    fn of(report: &'a Report<'_>, outcome: &Outcome, comparison: Option<&'a Comparison>) -> Self {
+    fn of(
+        report: &'a Report<'_>,
+        outcome: &Outcome,
+        comparison: Option<&'a Comparison>,
+        summary: &str,
+    ) -> Self {
         let stand = outcome.stand(&Progress::default());
         let outdated = report.outdated.iter().filter(|variant| variant.run == outcome.name());
         Self {
@@ -67,7 +73,8 @@ impl<'a> ReportedRunJson<'a> {
                 .filter(|cell| cell.scenario == outcome.name())
                 .map(HitsCellJson::of)
                 .collect(),
-            baseline: comparison.map(|comparison| ComparisonJson::of(comparison, report.tolerance)),
+            baseline: comparison
+                .map(|comparison| ComparisonJson::of(comparison, report.tolerance, summary)),
         }
     }
 }
@@ -92,24 +99,28 @@ struct OutdatedVariantJson<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct ComparisonJson<'a> {
+    /// What has changed most among all of the command's runs, and why, in plain words. Every run has the same text.
+    summary: String,
     /// True if the baseline has a run of this name.
     found: bool,
     /// True if the baseline's run has the same hash.
     identical: bool,
     /// The largest change that passes, in percent.
     tolerance: f64,
-    /// True if the run was found, and no change is above the tolerance.
+    /// True if the run was found, and no change is above the tolerance. The weapon tests of `--crashes`
+    /// also pass against a baseline that has only crashes.
     passed: bool,
     /// The inputs that have changed since the baseline, in words.
     causes: &'a [String],
     /// The figures whose old and new ranges do not overlap. Those that say how bad a vehicle's crash
-    /// was come first, and otherwise the largest change.
+    /// was come first, and otherwise the change that matters most.
     differences: Vec<DifferenceJson<'a>>,
 }
 
 impl<'a> ComparisonJson<'a> {
-    fn of(comparison: &'a Comparison, tolerance: f64) -> Self {
+    fn of(comparison: &'a Comparison, tolerance: f64, summary: &str) -> Self {
         Self {
+            summary: summary.to_owned(),
             found: comparison.is_identical.is_some(),
             identical: comparison.is_identical == Some(true),
             tolerance,

@@ -14,6 +14,7 @@ use crate::sim::{
     Frame, Totals,
     model::ObjectId,
     physics::{Body, Physics},
+    vehicle::LossGauge,
 };
 
 pub(in crate::sim) struct Observer {
@@ -21,6 +22,8 @@ pub(in crate::sim) struct Observer {
     pub totals: Totals,
     fall_watch: FallWatch,
     fades: Fades,
+    /// `None` unless the object is a vehicle.
+    loss_gauge: Option<LossGauge>,
     /// These three are the lists of the same names in [`Frame`].
     poses: Arc<Vec<Pose>>,
     sizes: Arc<Vec<f32>>,
@@ -34,6 +37,7 @@ impl Observer {
             totals: Totals::default(),
             fall_watch: FallWatch::new(object.model(), object.instance()),
             fades: Fades::default(),
+            loss_gauge: LossGauge::new(object.model()),
             poses: Arc::default(),
             sizes: Arc::default(),
             load_limit: object.load_limits().into(),
@@ -63,7 +67,11 @@ impl Observer {
         let now = object.instance().tick();
         self.totals.time = now.seconds();
         self.totals.solver = object.solver_report();
-        self.totals.vehicle = object.update_vehicle_totals();
+        let former_vehicle =
+            std::mem::replace(&mut self.totals.vehicle, object.update_vehicle_totals());
+        if self.totals.vehicle != former_vehicle || object.instance().bonds().has_changed() {
+            self.update_losses(object);
+        }
 
         if object.instance().bonds().has_changed() {
             object.instance_mut().bonds_mut().clear_changed();
@@ -81,6 +89,13 @@ impl Observer {
         if has_moved || self.poses.len() != instance.pieces().count() {
             self.update_poses(object, physics, digest);
         }
+    }
+
+    fn update_losses(&mut self, object: &Object) {
+        let (Some(gauge), Some(vehicle)) = (&self.loss_gauge, self.totals.vehicle) else { return };
+        let (pieces, dents) = (object.instance().pieces(), object.dents().map(Arc::as_ref));
+        self.totals.losses =
+            gauge.measure(self.totals.losses, object.model(), pieces, dents, vehicle.readings);
     }
 
     fn update_bond_totals(&mut self, instance: &Instance, digest: &mut Xxh3) {

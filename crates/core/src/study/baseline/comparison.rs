@@ -2,12 +2,28 @@
 
 use std::{cmp::Ordering, fmt};
 
+use strum::VariantArray;
+
 use super::{
     RunRecord,
     figures::{Figures, MEASURES},
+    inputs::InputChange,
     scatter::{Figure, Scatter},
 };
-use crate::sections::{Cell, Channel};
+use crate::{
+    figures::capitalised,
+    sections::{Cell, Channel},
+    sim::Component,
+};
+
+/// How much these changes matter, as `Measure::vehicle_weight` has it for the other figures. A name
+/// that changes counts as 100 %, so a lost window weighs as much as 6 % more damage.
+const FITTING_WEIGHT: f64 = 0.06;
+const CABIN_WEIGHT: f64 = 0.2;
+const CELL_WEIGHT: f64 = 0.2;
+/// The colour scale of a change reaches at least this share of the worst cell, so that a change of a
+/// hundredth does not get the strongest colour.
+const LEAST_TOP_OF_CHANGE: f64 = 0.2;
 
 /// A figure whose old and new ranges do not overlap.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +37,8 @@ pub struct Difference {
     /// name that changes counts as 100.
     pub change: f64,
     kind: FigureKind,
+    /// `change`, weighted by how much the figure matters to a player.
+    importance: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +57,7 @@ impl Difference {
         new: Scatter,
         least_scale: f64,
         kind: FigureKind,
+        weight: f64,
     ) -> Option<Self> {
         if old.overlaps(&new) {
             return None;
@@ -49,7 +68,23 @@ impl Difference {
             }
             _ => 100.0,
         };
-        Some(Self { what, old, new, change, kind })
+        Some(Self { what, old, new, change, kind, importance: weight * change })
+    }
+
+    /// The new median over the old. It is infinite for a rise from 0, and `None` for a name.
+    pub(super) fn ratio(&self) -> Option<f64> {
+        Some(self.new.median()? / self.old.median()?)
+    }
+
+    /// To follow "differs in": "windscreen (kept → lost)".
+    pub(super) fn in_words(&self) -> String {
+        let what = self.what.to_lowercase();
+        let (name, unit) = match what.rsplit_once(", ") {
+            _ if self.kind == FigureKind::Cell => return "where the damage is".to_owned(),
+            Some((name, unit)) => (name, format!(" {unit}")),
+            None => (what.as_str(), String::new()),
+        };
+        format!("{name} ({} → {}{unit})", self.old.typical, self.new.typical)
     }
 
     /// As in "−8.2 %", of the old median or of the worst cell. `None` for a name, and for a rise from 0.
@@ -95,28 +130,47 @@ impl SectionChange {
     pub fn largest(&self) -> f64 {
         self.old.iter().chain(&self.new).copied().fold(0.0, f64::max)
     }
+
+    /// The change at either end of a colour scale.
+    pub fn top_of_scale(&self) -> f64 {
+        self.rises().into_iter().map(f64::abs).fold(LEAST_TOP_OF_CHANGE * self.largest(), f64::max)
+    }
+
+    /// The changes of all cells, as a share of their damage.
+    fn share_changed(&self) -> f64 {
+        let total: f64 = self.old.iter().zip(&self.new).map(|(old, new)| old.max(*new)).sum();
+        self.rises().into_iter().map(f64::abs).sum::<f64>() / total.max(f64::MIN_POSITIVE)
+    }
 }
 
-/// How a run differs from its baseline. The default stands for a run that the baseline lacks.
+/// How a run differs from its baseline.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Comparison {
     /// Whether the hashes are equal. `None` if the baseline has no run of that name.
     pub is_identical: Option<bool>,
+    /// True if the baseline lacks the run only because it is older than this kind of test.
+    pub(super) is_later_test: bool,
     /// A line for each input that has changed, with its old and its new value.
     pub causes: Vec<String>,
-    /// A vehicle's headline figures come first. Within each group, the largest change comes first.
+    pub(super) changed_inputs: Vec<InputChange>,
+    /// A vehicle's headline figures come first. Within each group, the change that matters most comes first.
     pub differences: Vec<Difference>,
     /// One for each channel, if both runs are of a vehicle.
     pub sections: Vec<SectionChange>,
 }
 
 impl Comparison {
+    pub(super) fn of_missing_run(is_later_test: bool) -> Self {
+        Self { is_later_test, ..Self::default() }
+    }
+
     pub(super) fn of(old: &RunRecord, new: &RunRecord) -> Self {
         let mut comparison =
             Self::of_figures(&old.figures_with_repeats(), &new.figures_with_repeats());
         comparison.is_identical = Some(old.run.hash == new.run.hash);
         if let (Some(old_inputs), Some(new_inputs)) = (&old.inputs, &new.inputs) {
-            comparison.causes = new_inputs.changes_since(old_inputs);
+            comparison.changed_inputs = new_inputs.changes_since(old_inputs);
+            comparison.causes = comparison.changed_inputs.iter().map(ToString::to_string).collect();
         }
         if !comparison.differences.is_empty() {
             comparison.causes.extend(old.changes_since_its_release());
@@ -127,24 +181,48 @@ impl Comparison {
     /// Fills only `differences` and `sections`. Each side is a run and its repeats.
     pub(super) fn of_figures(old: &[Figures], new: &[Figures]) -> Self {
         let mut comparison = Self::default();
+        let is_vehicle = new.iter().any(Figures::is_of_a_vehicle);
         for measure in MEASURES {
             if let Some((old, new)) = scatters(old, new, measure.read) {
                 let kind =
                     if measure.is_headline { FigureKind::Headline } else { FigureKind::WholeAsset };
                 let name = measure.name.to_owned();
-                let difference = Difference::between(name, old, new, measure.least_scale, kind);
+                let weight = if is_vehicle { measure.vehicle_weight } else { 1.0 };
+                let difference =
+                    Difference::between(name, old, new, measure.least_scale, kind, weight);
                 comparison.differences.extend(difference);
             }
         }
+        comparison.compare_components(old, new);
         for channel in Channel::ALL {
             comparison.compare_cells(old, new, channel);
         }
 
         let is_headline = |difference: &Difference| difference.kind == FigureKind::Headline;
         comparison.differences.sort_by(|a, b| {
-            is_headline(b).cmp(&is_headline(a)).then(b.change.total_cmp(&a.change))
+            is_headline(b).cmp(&is_headline(a)).then(b.importance.total_cmp(&a.importance))
         });
         comparison
+    }
+
+    /// Each component is a figure of its own. In a chaotic run, two whole lists of losses would often
+    /// differ by chance.
+    fn compare_components(&mut self, old: &[Figures], new: &[Figures]) {
+        for &component in Component::VARIANTS {
+            if let Some((old, new)) = scatters(old, new, |figures| figures.state_of(component)) {
+                let weight =
+                    if component == Component::Cabin { CABIN_WEIGHT } else { FITTING_WEIGHT };
+                let name = capitalised(component.name());
+                self.differences.extend(Difference::between(
+                    name,
+                    old,
+                    new,
+                    0.0,
+                    FigureKind::Headline,
+                    weight,
+                ));
+            }
+        }
     }
 
     fn compare_cells(&mut self, old: &[Figures], new: &[Figures], channel: Channel) {
@@ -163,6 +241,7 @@ impl Comparison {
                 new,
                 change.largest(),
                 FigureKind::Cell,
+                CELL_WEIGHT,
             ));
         }
         self.sections.push(change);
@@ -173,21 +252,28 @@ impl Comparison {
         self.differences.iter().map(|difference| difference.change).fold(0.0, f64::max)
     }
 
-    /// Orders comparisons by their largest change, descending. A tie goes by the next largest.
-    pub fn largest_first(a: &Option<Self>, b: &Option<Self>) -> Ordering {
-        let changes = |comparison: &Option<Self>| {
-            let differences = comparison.iter().flat_map(|comparison| &comparison.differences);
-            let mut changes = Vec::from_iter(differences.map(|difference| difference.change));
-            changes.sort_by(|a, b| b.total_cmp(a));
-            changes
+    /// Puts the comparison first whose failing changes matter more. Among those that pass, the changes
+    /// within the tolerance decide.
+    pub fn rank_against(&self, other: &Self, tolerance: f64) -> Ordering {
+        let importance = |comparison: &Self, tolerance: f64| {
+            comparison.beyond(tolerance).map(|difference| difference.importance).fold(0.0, f64::max)
         };
-        changes(b).partial_cmp(&changes(a)).unwrap_or(Ordering::Equal)
+        let rank = |tolerance| importance(other, tolerance).total_cmp(&importance(self, tolerance));
+        rank(tolerance).then_with(|| rank(0.0))
+    }
+
+    /// A vehicle's change by section on each channel, with the one that has changed more first.
+    pub fn sections_by_change(&self) -> Vec<&SectionChange> {
+        let mut changes = Vec::from_iter(&self.sections);
+        changes.sort_by(|a, b| b.share_changed().total_cmp(&a.share_changed()));
+        changes
     }
 
     /// True if no figure has changed by more than `tolerance` percent. It is false for a run that
-    /// the baseline lacks, because nothing says that such a run is right.
+    /// the baseline lacks, because nothing says that such a run is right, unless the test is
+    /// newer than the baseline.
     pub fn is_within(&self, tolerance: f64) -> bool {
-        self.is_identical.is_some() && self.largest() <= tolerance
+        self.is_later_test || (self.is_identical.is_some() && self.largest() <= tolerance)
     }
 
     /// The differences of more than `tolerance` percent, which fail the run.
@@ -198,7 +284,12 @@ impl Comparison {
     /// The first difference that fails the run, or else how well the run matches.
     pub fn summary(&self, tolerance: f64) -> String {
         let Some(is_identical) = self.is_identical else {
-            return "Not in the baseline".to_owned();
+            let text = if self.is_later_test {
+                "Not compared, as the baseline has only crashes"
+            } else {
+                "Not in the baseline"
+            };
+            return text.to_owned();
         };
         if let Some(first) = self.beyond(tolerance).next() {
             first.to_string()

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{onset::Onset, scatter::Figure};
 use crate::{
     sections::{Assessment, Cell, Channel, Snapshot},
+    sim::Component,
     study::{Outcome, RunJson, SectionsJson},
 };
 
@@ -42,8 +43,8 @@ pub struct Figures {
     impacts: Vec<ImpactFigures>,
 }
 
-/// The figures of one impact that are compared. They are `null` for a fracturing body.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+/// The figures of one impact that are compared. Those of a crash test are `null` for a fracturing body.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 struct ImpactFigures {
     /// How far the skin was pushed in at most, in metres.
     dynamic_crush: Option<f64>,
@@ -51,6 +52,12 @@ struct ImpactFigures {
     peak_g: Option<f64>,
     /// How far a wall of the cabin was pushed in at most, in metres.
     cabin_intrusion: Option<f64>,
+    /// The windows, lamps, bumpers and wheels that were lost.
+    #[schemars(with = "Vec<String>")]
+    lost: Option<Vec<String>>,
+    /// False if the cabin has given way.
+    #[schemars(with = "bool")]
+    cabin_held: Option<bool>,
 }
 
 /// The figures of a vehicle's assessment that are compared.
@@ -92,6 +99,8 @@ impl Figures {
             dynamic_crush: impact.dynamic_crush,
             peak_g: impact.peak_g,
             cabin_intrusion: impact.cabin_intrusion,
+            lost: impact.lost.clone(),
+            cabin_held: impact.cabin_held,
         });
         Self {
             bonds_broken: run.bonds_broken as f64,
@@ -114,6 +123,30 @@ impl Figures {
     /// `None` unless the run is a vehicle's.
     pub(super) fn cell_damage(&self, channel: Channel, cell: Cell) -> Option<Figure> {
         Some(Figure::Number(self.assessment.as_ref()?.sections.channel(channel)[cell.index()]))
+    }
+
+    pub(super) fn is_of_a_vehicle(&self) -> bool {
+        self.assessment.is_some()
+    }
+
+    /// Whether the component is lost by the end. `None` if the run is no vehicle's, or its record is
+    /// too old to say.
+    pub(super) fn state_of(&self, component: Component) -> Option<Figure> {
+        self.assessment.as_ref()?;
+        let mut is_lost = false;
+        for impact in &self.impacts {
+            is_lost |= match component {
+                Component::Cabin => !impact.cabin_held?,
+                _ => impact.lost.as_ref()?.iter().any(|name| name == component.name()),
+            };
+        }
+        let state = match (component, is_lost) {
+            (Component::Cabin, true) => "gave way",
+            (Component::Cabin, false) => "held",
+            (_, true) => "lost",
+            (_, false) => "kept",
+        };
+        Some(Figure::Text(state.to_owned()))
     }
 
     /// `None` for a vehicle, whose cover says mostly where it has come to rest.
@@ -140,11 +173,22 @@ pub(super) struct Measure {
     /// A change is taken as a share of no less than this, so that half a millimetre more of a dent
     /// of 3 mm raises no alarm.
     pub least_scale: f64,
+    /// How much a change matters on a vehicle, against the same percentage of its overall damage. It
+    /// decides only the order in which changes are told.
+    pub vehicle_weight: f64,
 }
+
+pub(super) const OVERALL_DAMAGE: &str = "Overall damage";
+pub(super) const BONDS_BROKEN: &str = "Bonds broken";
 
 impl Measure {
     const fn new(name: &'static str, read: fn(&Figures) -> Option<Figure>) -> Self {
-        Self { name, read, is_headline: false, least_scale: 0.0 }
+        // Nobody sees a vehicle's bonds, and so few of them break that one more is a large share.
+        Self { name, read, is_headline: false, least_scale: 0.0, vehicle_weight: 0.05 }
+    }
+
+    const fn weighing(self, vehicle_weight: f64) -> Self {
+        Self { vehicle_weight, ..self }
     }
 
     const fn headline(self) -> Self {
@@ -169,12 +213,14 @@ pub(super) const MEASURES: [Measure; 16] = [
             run.assessment.as_ref().map(|vehicle| vehicle.damage_name.clone()),
         ))
     })
-    .headline(),
+    .headline()
+    .weighing(0.2),
     Measure::new("Most damaged", |run| {
         Some(Figure::text_or_none(run.assessment.as_ref().and_then(VehicleFigures::location)))
     })
-    .headline(),
-    Measure::new("Bonds broken", |run| Some(Figure::Number(run.bonds_broken))),
+    .headline()
+    .weighing(0.05),
+    Measure::new(BONDS_BROKEN, |run| Some(Figure::Number(run.bonds_broken))),
     Measure::new("Pieces", |run| Some(Figure::Number(run.pieces))),
     Measure::new("Mass loose, %", |run| Some(Figure::Number(100.0 * run.mass_loose?))),
     Measure::new("Cover left, %", Figures::cover_percent).share_of_whole(),
@@ -183,17 +229,21 @@ pub(super) const MEASURES: [Measure; 16] = [
         Some(Figure::Number(run.damage.as_ref()?.values().sum()))
     }),
     Measure::new("First break, s", |run| Some(Figure::number_or_none(run.first_break))),
-    Measure::new("Overall damage", |run| {
+    Measure::new(OVERALL_DAMAGE, |run| {
         Some(Figure::number_or_none(run.assessment.as_ref().map(|vehicle| vehicle.overall_damage)))
     })
-    .headline(),
+    .headline()
+    .weighing(1.0),
     Measure::new("Dynamic crush, m", |run| run.largest_of_impacts(|impact| impact.dynamic_crush))
         .headline()
+        .weighing(0.6)
         .dent_depth(),
-    Measure::new("Peak deceleration, g", |run| run.largest_of_impacts(|impact| impact.peak_g)),
+    Measure::new("Peak deceleration, g", |run| run.largest_of_impacts(|impact| impact.peak_g))
+        .weighing(0.3),
     Measure::new("Cabin intrusion, m", |run| {
         run.largest_of_impacts(|impact| impact.cabin_intrusion)
     })
+    .weighing(0.5)
     .dent_depth(),
     Measure::new("Health lost at the first break, %", |run| {
         Some(Figure::Number(run.onset?.health_lost))

@@ -1,6 +1,9 @@
 //! Records everything that a run was made from as text, so that a change in its figures can be given a cause.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -36,30 +39,91 @@ impl RecordedInputs {
         Self(inputs)
     }
 
-    /// A line for each setting that differs, and for each subject that is new or gone.
-    pub(super) fn changes_since(&self, old: &Self) -> Vec<String> {
+    /// Each setting that differs, and each subject that is new or gone.
+    pub(super) fn changes_since(&self, old: &Self) -> Vec<InputChange> {
         let mut changes = Vec::new();
         for subject in BTreeSet::from_iter(self.0.keys().chain(old.0.keys())) {
-            match (old.0.get(subject), self.0.get(subject)) {
-                (Some(old), Some(new)) => changes.extend(changed_settings(subject, old, new)),
-                (None, _) => changes.push(format!("{subject} is new")),
-                (_, None) => changes.push(format!("{subject} is gone")),
-            }
+            let edits = match (old.0.get(subject), self.0.get(subject)) {
+                (Some(old), Some(new)) => changed_settings(old, new),
+                (None, _) => vec![Edit::Added],
+                (_, None) => vec![Edit::Removed],
+            };
+            changes.extend(
+                edits.into_iter().map(|edit| InputChange { subject: subject.clone(), edit }),
+            );
         }
         changes
     }
 }
 
-fn changed_settings(subject: &str, old: &RecordedSettings, new: &RecordedSettings) -> Vec<String> {
-    let mut changes = Vec::new();
+fn changed_settings(old: &RecordedSettings, new: &RecordedSettings) -> Vec<Edit> {
+    let mut edits = Vec::new();
     for key in BTreeSet::from_iter(old.keys().chain(new.keys())) {
         if old.get(key) != new.get(key) {
-            let from = old.get(key).map_or("none", String::as_str);
-            let to = new.get(key).map_or("none", String::as_str);
-            changes.push(format!("{subject}, {key}: {from} → {to}"));
+            let [from, to] =
+                [old, new].map(|side| side.get(key).map_or("none", String::as_str).to_owned());
+            edits.push(Edit::Set { setting: key.clone(), from, to });
         }
     }
-    changes
+    edits
+}
+
+/// An input that differs from the baseline's. It is shown as in "Material Wood, Health: 90 → 70".
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct InputChange {
+    subject: String,
+    edit: Edit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Edit {
+    Added,
+    Removed,
+    Set { setting: String, from: String, to: String },
+}
+
+impl InputChange {
+    pub fn is_of_a_material(&self) -> bool {
+        self.subject.starts_with("Material ")
+    }
+
+    /// As a clause: "Wood's Health fell from 90 to 70".
+    pub fn in_words(&self) -> String {
+        let (kind, name) = self.subject.split_once(' ').unwrap_or((&self.subject, ""));
+        let described = format!("the {} {name}", kind.to_lowercase());
+        let Edit::Set { setting, from, to } = &self.edit else {
+            return format!(
+                "{described} is {}",
+                if self.edit == Edit::Added { "new" } else { "gone" }
+            );
+        };
+        let owner = match kind {
+            "Material" => name,
+            "Blastlab" => kind,
+            _ => described.trim_end(),
+        };
+        let change = match (from.parse::<f64>(), to.parse::<f64>()) {
+            // A digest means nothing to the reader.
+            _ if setting == "geometry" => "changed".to_owned(),
+            (Ok(old), Ok(new)) if new < old => format!("fell from {from} to {to}"),
+            (Ok(_), Ok(_)) => format!("rose from {from} to {to}"),
+            _ => format!("went from {from} to {to}"),
+        };
+        format!("{owner}'s {} {change}", setting.replace('_', " "))
+    }
+}
+
+impl fmt::Display for InputChange {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let subject = &self.subject;
+        match &self.edit {
+            Edit::Added => write!(formatter, "{subject} is new"),
+            Edit::Removed => write!(formatter, "{subject} is gone"),
+            Edit::Set { setting, from, to } => {
+                write!(formatter, "{subject}, {setting}: {from} → {to}")
+            }
+        }
+    }
 }
 
 /// The name of each subject, with its settings as a tree.

@@ -9,17 +9,19 @@ mod names;
 mod onset;
 mod repeats;
 mod scatter;
+mod summary;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use comparison::Comparison;
-pub(crate) use comparison::{Difference, SectionChange};
+pub(crate) use comparison::Difference;
+pub use comparison::{Comparison, SectionChange};
 pub use repeats::Repeats;
 pub(crate) use scatter::Figure;
+pub use summary::comparison_summary;
 
 use self::{figures::Figures, inputs::RecordedInputs, onset::Onset};
-use super::{Outcome, RunJson};
+use super::{Outcome, RunJson, standard_batch::BatchRunName};
 
 /// A run as a baseline stores it: the keys of `run --json`, and what else a comparison needs.
 // The output of `run --json` and the baselines of release 0.1 are read into this type too. They have
@@ -95,6 +97,11 @@ pub fn is_accepted(outcome: &Outcome, comparison: Option<&Comparison>, tolerance
     outcome.passed() && comparison.is_none_or(|comparison| comparison.is_within(tolerance))
 }
 
+/// True if the run has anything to pass or fail: an expectation, or a baseline that judges it.
+pub fn is_checked(outcome: &Outcome, comparison: Option<&Comparison>) -> bool {
+    !outcome.findings.is_empty() || comparison.is_some_and(|comparison| !comparison.is_later_test)
+}
+
 /// Stored runs that later runs are compared with, by name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Baseline {
@@ -108,8 +115,17 @@ impl Baseline {
     pub fn compare(&self, new: &RunRecord) -> Comparison {
         match self.runs.iter().find(|old| old.name() == new.name()) {
             Some(old) => Comparison::of(old, new),
-            None => Comparison::default(),
+            None => Comparison::of_missing_run(self.predates(new.name())),
         }
+    }
+
+    /// True if `name` is one of the standard batch's weapon tests, and the baseline has only the batch's
+    /// crashes. Release 0.2 had no others, and its baselines must not fail for lacking them.
+    fn predates(&self, name: &str) -> bool {
+        let stored = || self.runs.iter().filter_map(|record| BatchRunName::parse(record.name()));
+        BatchRunName::parse(name).is_some_and(|run| run.is_of_a_weapon())
+            && stored().next().is_some()
+            && stored().all(|run| !run.is_of_a_weapon())
     }
 
     /// True if some runs were saved without their inputs and repeats.

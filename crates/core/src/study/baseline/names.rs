@@ -3,10 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Baseline, RunRecord, inputs::RecordedInputs};
-use crate::study::Case;
-
-/// The names of the runs that `--crashes` makes end in this.
-const CRASH_ENDING: &str = " km/h";
+use crate::study::{Case, standard_batch::BatchRunName};
 
 /// A name that a stored run might get. Candidates sort from the best fit to the worst.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -62,12 +59,11 @@ impl Baseline {
         own.filter(|name| !names.contains(name)).map(str::to_owned).collect()
     }
 
-    /// True if the run called `name` belongs to none of a project's `scenarios`. The crashes of a single
-    /// vehicle do not name their scenario, so they never count as vanished.
+    /// True if the run called `name` belongs to none of a project's `scenarios`. The batch of a single
+    /// vehicle does not name its scenario, so its runs never count as vanished.
     pub fn has_vanished(name: &str, scenarios: &[String]) -> bool {
-        let scenario = match name.strip_suffix(CRASH_ENDING) {
-            // As in "van, Front, 50 km/h".
-            Some(crash) => crash.rsplitn(3, ", ").nth(2),
+        let scenario = match BatchRunName::parse(name) {
+            Some(run) => run.scenario,
             None => Some(name),
         };
         let Some(scenario) = scenario else { return false };
@@ -107,6 +103,6 @@ fn number_and_ending<'a>(name: &'a str, file_name: &str) -> Option<(usize, &'a s
         }
         None => (1, rest),
     };
-    let is_a_crash = ending.starts_with(", ") && ending.ends_with(CRASH_ENDING);
+    let is_a_crash = BatchRunName::parse(ending).is_some_and(|run| run.scenario == Some(""));
     if ending.is_empty() || is_a_crash { Some((number, ending)) } else { None }
 }

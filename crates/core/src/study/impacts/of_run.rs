@@ -3,7 +3,7 @@
 use blastlab_runtime::{Source, Tick};
 
 use super::{
-    Headline, LocatedDamage, Scoring,
+    Headline, LocatedDamage, Lost, Scoring,
     grouping::{DamageMoment, ScenarioStage, combined_damage, group_into_impacts, is_sag, rise_in},
 };
 use crate::{
@@ -30,6 +30,7 @@ pub struct VehicleImpact {
     pub after: Snapshot,
     /// `None` unless the body crumples.
     pub figures: Option<CrashFigures>,
+    pub lost: Lost,
 }
 
 impl VehicleImpact {
@@ -73,6 +74,32 @@ impl VehicleImpact {
     /// The figure with its unit, or a dash if the impact has no such figure.
     pub fn figure_text(&self, figure: CrashFigure) -> String {
         self.figure(figure).map_or("–".to_owned(), |value| figure.text(value))
+    }
+
+    /// The figures of a crash test, unless the impact hardly moved or dented the body, as bullets do not.
+    pub fn crash_figures(&self) -> Option<&CrashFigures> {
+        /// In km/h and in metres.
+        const LEAST_DELTA_V: f64 = 1.0;
+        const LEAST_CRUSH: f64 = 0.02;
+
+        let reaches = |figure, least| self.figure(figure).is_some_and(|value| value >= least);
+        self.figures.as_ref().filter(|_| {
+            reaches(CrashFigure::DeltaV, LEAST_DELTA_V)
+                || reaches(CrashFigure::DynamicCrush, LEAST_CRUSH)
+        })
+    }
+
+    /// As in "0.50 s, Front, Severe. Lost the front bumper. The cabin held."
+    pub fn story(&self, bands: &SeverityBands) -> String {
+        // Only the middle cell is in no location.
+        let place = self.location().map_or("Core", Location::name);
+        let severity = bands.severity_of(self.damage()).name();
+        format!("{:.2} s, {place}, {severity}. {}", self.first.seconds(), self.lost)
+    }
+
+    /// What `impacts`, which are in order of time, have lost together.
+    pub fn lost_in(impacts: &[Self]) -> Option<Lost> {
+        Some(Lost { before: impacts.first()?.lost.before, after: impacts.last()?.lost.after })
     }
 
     /// The impact with the largest sum of collision damage and beam damage.
@@ -158,6 +185,9 @@ fn impact_of(stretches: &[&[DamageMoment<'_>]], history: &[Totals]) -> Option<Ve
     hardest_first.sort_by(|a, b| hardness(b).total_cmp(&hardness(a)));
     let figures = hardest_first.into_iter().filter_map(|stretch| figures_of(stretch, history));
 
+    // A wheel or a wall of the cabin may still be moving in the quiet time after the last damage.
+    let settled = (last + Tick::nearest(IMPACT_END_SECONDS).0 as usize).min(history.len() - 1);
+
     Some(VehicleImpact {
         first: Tick(first as u32),
         last: Tick(last as u32),
@@ -166,6 +196,7 @@ fn impact_of(stretches: &[&[DamageMoment<'_>]], history: &[Totals]) -> Option<Ve
         before: *before.sections()?,
         after: *after.sections()?,
         figures: figures.reduce(CrashFigures::with_lighter_blow),
+        lost: Lost { before: before.losses, after: history[settled].losses },
     })
 }
 

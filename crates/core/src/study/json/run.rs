@@ -11,13 +11,14 @@ use crate::{
     document::{BodyKind, CrashFigure},
     material::RuleSet,
     sections::SeverityBands,
+    sim::Component,
     study::{CrashFigures, Outcome, Scoring, VehicleImpact, impacts_in},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RunJson {
     /// The run's name: its scenario's path within the project, without the extension. `--crashes` adds
-    /// the kind and the speed, and leaves out the path if there is only one scenario.
+    /// the test, and leaves out the path if there is only one scenario.
     pub scenario: String,
     /// The version of Blastlab that made the run.
     #[schemars(with = "String")]
@@ -207,6 +208,13 @@ pub struct ImpactJson {
     location: Option<&'static str>,
     #[serde(flatten, skip_deserializing)]
     severity: SeverityJson,
+    /// The windows, lamps, bumpers and wheels that were lost in this impact.
+    // Releases 0.1 and 0.2 wrote neither this key nor the next.
+    #[schemars(with = "Vec<String>", extend("items" = {"type": "string", "enum": fitting_names()}))]
+    pub lost: Option<Vec<String>>,
+    /// False if the cabin has given way, in this impact or an earlier one.
+    #[schemars(with = "bool")]
+    pub cabin_held: Option<bool>,
     /// How far the skin stays pushed in, in metres.
     #[serde(skip_deserializing)]
     crush: Option<f64>,
@@ -228,6 +236,10 @@ pub struct ImpactJson {
     deceleration: Option<Vec<f64>>,
 }
 
+fn fitting_names() -> Vec<&'static str> {
+    Component::fittings().map(Component::name).collect()
+}
+
 impl ImpactJson {
     fn of(impact: &VehicleImpact, bands: &SeverityBands) -> Self {
         let rounded_pulse = |figures: &CrashFigures| {
@@ -241,6 +253,8 @@ impl ImpactJson {
             cause: impact.cause.map(Source::key),
             location: impact.location().map(|location| location.name()),
             severity: SeverityJson::of(impact.damage(), bands),
+            lost: Some(impact.lost.fittings().map(|fitting| fitting.name().to_owned()).collect()),
+            cabin_held: Some(impact.lost.has_cabin_held()),
             crush: impact.figure(CrashFigure::Crush),
             dynamic_crush: impact.figure(CrashFigure::DynamicCrush),
             cabin_intrusion: impact.figure(CrashFigure::CabinIntrusion),
