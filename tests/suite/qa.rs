@@ -181,3 +181,143 @@ fn tune_of_one_material_does_not_advise_setting_all() {
     let text = project.run(&tune).stdout;
     assert!(text.contains("set health of \"Cover\" to") && !text.contains("--set"), "{text}");
 }
+
+/// A project whose `car.ron` is the sample sedan, cut coarsely so that it runs quickly.
+fn with_a_coarse_car() -> Project {
+    let project = Project::new();
+    project.write(
+        "car.ron",
+        project.read("scenarios/car-front.ron").replace("chunks: 500", "chunks: 60"),
+    );
+    project
+}
+
+#[test]
+fn the_standard_batch_notices_an_edit_that_only_gunfire_shows_and_says_so_first() {
+    let project = with_a_coarse_car();
+    let batch = "run car.ron --crashes=0 --set duration=1.5 --repeats 0";
+    project.command(&format!("{batch} --save-baseline b.json")).assert_ends(0, "");
+    // A pistol's 150 no longer passes the body's threshold, which leaves at most the three shots at the windows.
+    project.edit(STARTER, "min_damage_threshold: 30.0", "min_damage_threshold: 300.0");
+
+    let changed =
+        project.command(&format!("{batch} --baseline b.json --markdown s.md --html r.html"));
+    changed.assert_ends(1, "");
+    let summary = changed.stdout.lines().next().unwrap();
+    let (percent, _) =
+        summary.strip_prefix("Pistol shots do ").unwrap().split_once(" % less damage").unwrap();
+    assert!((70..100).contains(&percent.parse().unwrap()), "{summary}");
+    assert!(
+        summary.contains(", because Car body's Minimum damage threshold rose from 30 to 300."),
+        "{summary}"
+    );
+    for report in ["s.md", "r.html"].map(|name| project.read(name)) {
+        assert!(report.find(summary).unwrap() < report.find("Failures").unwrap());
+        assert!(report.contains("window") && report.contains("The cabin held."));
+    }
+    let runs = project.command(&format!("{batch} --baseline b.json --json")).json();
+    assert_eq!(runs[0]["baseline"]["summary"], summary);
+}
+
+#[test]
+fn a_baseline_of_crashes_alone_does_not_fail_the_shots_and_the_blast() {
+    let project = with_a_coarse_car();
+    let batch = "run car.ron --crashes=10 --set duration=0.55 --repeats 0";
+    project.command(&format!("{batch} --no-weapons --save-baseline b.json")).assert_ends(0, "");
+    let output = project.command(&format!("{batch} --baseline b.json --junit j.xml"));
+    output.assert_ends(0, "");
+    assert_eq!(project.read("j.xml").matches("<skipped").count(), 3);
+    assert!(
+        output.stdout.starts_with("Nothing differs from the baseline. The baseline has no shots"),
+        "{}",
+        output.stdout
+    );
+    assert!(output.stdout.trim_end().ends_with("5 of 5 passed, 3 more with nothing to check"));
+
+    // A crash that the baseline lacks still fails.
+    project
+        .command(&format!("{} --baseline b.json", batch.replace("=10", "=12")))
+        .assert_ends(1, "");
+}
+
+#[test]
+fn the_batch_of_a_project_takes_each_vehicle_once_and_nothing_else() {
+    let project = Project::with_a_small_wall();
+    let sedan = with_a_coarse_car().read("car.ron");
+    project.write("scenarios/a.ron", &sedan);
+    project.write("scenarios/b.ron", &sedan);
+    project.write("scenarios/van.ron", sedan.replace("Sedan", "Van"));
+    let batch = "run . --crashes=0 --set duration=0.1 --json --repeats 0";
+    let runs = project.command(&format!("{batch} --save-baseline b.json")).json();
+    let names = Vec::from_iter(
+        runs.as_array().unwrap().iter().map(|run| run["scenario"].as_str().unwrap()),
+    );
+    let tests = ["Pistol, 10 shots", "Rifle, 10 shots", "Grenade, 1 m away"];
+    assert_eq!(names, ["a", "van"].map(|car| tests.map(|test| format!("{car}, {test}"))).concat());
+
+    fs::remove_file(project.path("scenarios/van.ron")).unwrap();
+    let gone = project.command(&format!("{batch} --baseline b.json"));
+    gone.assert_ends(1, "\"van, Rifle, 10 shots\", but there is no such scenario");
+}
+
+#[test]
+fn an_impact_loses_the_parts_on_the_side_that_it_strikes_and_each_only_once() {
+    let project = Project::new();
+    let sedan = project.read("scenarios/car-front.ron").replace("chunks: 500", "chunks: 150");
+    let impacts = |body: &str, duration: f64, forces: &[String]| {
+        let (family, _) = sedan.split_once("forces: [").unwrap();
+        project.write("car.ron", format!("{family} forces: [{}])", forces.join(",")));
+        let flags = format!("--set body={body} --set duration={duration} --json");
+        project.command(&format!("run car.ron {flags}")).json()["impacts"].take()
+    };
+    let crash = |time: f64, kind: &str, speed: u32| {
+        format!("(time: {time}, action: Crash(kind: {kind}, speed: {speed}))")
+    };
+    let has_lost =
+        |impact: &Value, part: &str| impact["lost"].as_array().unwrap().contains(&part.into());
+
+    for body in ["crumpling", "fracturing"] {
+        let front = &impacts(body, 0.35, &[crash(0.1, "Front", 56)])[0];
+        assert!(
+            has_lost(front, "front bumper") && has_lost(front, "left headlamp"),
+            "{body}: {}",
+            front["lost"]
+        );
+        assert!(
+            !has_lost(front, "rear bumper") && !has_lost(front, "rear left wheel"),
+            "{body}: {}",
+            front["lost"]
+        );
+        assert_eq!(front["cabin_held"], true, "{body}");
+
+        let side = &impacts(body, 0.35, &[crash(0.1, "SideRight", 70)])[0];
+        assert!(
+            has_lost(side, "front right window") && side["cabin_held"] == false,
+            "{body}: {}",
+            side["lost"]
+        );
+    }
+
+    let offset = &impacts("crumpling", 0.35, &[crash(0.1, "FrontLeft", 64)])[0];
+    assert!(
+        has_lost(offset, "front left wheel") && !has_lost(offset, "rear right wheel"),
+        "{}",
+        offset["lost"]
+    );
+
+    // Each blast is just large enough to reach one pane.
+    let blast = |time: f64, center: &str| {
+        format!(
+            "(time: {time}, action: ShockWave(center: {center}, damage: 25, inner_radius: 0.55, outer_radius: 0.56))"
+        )
+    };
+    let rear_left = "(0.8, 0.95, 1.15)";
+    let blasts = impacts(
+        "crumpling",
+        1.2,
+        &[blast(0.1, rear_left), blast(0.6, "(0, -0.7, 1.2)"), blast(1.1, rear_left)],
+    );
+    assert_eq!(blasts[0]["lost"], serde_json::json!(["rear left window"]));
+    assert_eq!(blasts[1]["lost"], serde_json::json!(["windscreen"]));
+    assert!(!has_lost(&blasts[2], "rear left window"));
+}

@@ -64,7 +64,11 @@ fn every_vehicle_is_shot_at_and_one_sentence_says_what_an_edit_did() {
     let names = Vec::from_iter(session.finish_batch().iter().map(|entry| entry.name.clone()));
     assert_eq!(names.len(), 6, "{names:?}");
     assert_eq!([&names[0], &names[5]], ["sedan-again, Pistol, 10 shots", "van, Grenade, 1 m away"]);
-    assert!(session.shows("Damage 1k") && session.shows("front left window"));
+    assert!(
+        session.shows("Left Center, Minor\nDamage ")
+            && session.shows(", crush 0.")
+            && session.shows("window")
+    );
 
     let baseline = session.path("baseline.json");
     session.send(CompareCommand::Write(RunOutput::Baseline, baseline.clone()));

@@ -71,7 +71,9 @@ fn suite_of_run(
         suite.add_test_case(test_case(name, &expectation.to_string(), status));
     }
     if let Some(comparison) = comparison {
-        let status = if comparison.is_within(report.tolerance) {
+        let status = if comparison.is_later_test {
+            skipped(&comparison.summary(report.tolerance))
+        } else if comparison.is_within(report.tolerance) {
             TestCaseStatus::success()
         } else {
             let mut lines = comparison.causes.clone();

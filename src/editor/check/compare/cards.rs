@@ -184,5 +184,9 @@ fn verdict_line(entry: &BatchEntry, judging: Judging) -> Option<String> {
         let verdict = if finding.is_fragile { "Fragile" } else { "Fails" };
         return Some(format!("{verdict}: {expectation}"));
     }
-    Some(entry.comparison.as_ref()?.summary(judging.tolerance))
+    let comparison = entry.comparison.as_ref()?;
+    match comparison.beyond(judging.tolerance).next() {
+        Some(first) => Some(first.brief()),
+        None => Some(comparison.summary(judging.tolerance)),
+    }
 }

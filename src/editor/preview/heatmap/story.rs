@@ -1,11 +1,13 @@
 //! The tab that tells a vehicle's damage in words: how bad it is, and what each impact has lost.
 
+use blastlab_core::{document::CrashFigure, study::VehicleImpact};
 use egui::{Label, RichText, ScrollArea, Ui, UiBuilder};
 
 use super::{HeatmapPanel, impacts};
 use crate::editor::{
     shell::PanelContext,
     theme::{self, GAP},
+    widgets,
 };
 
 impl HeatmapPanel {
@@ -30,7 +32,22 @@ impl HeatmapPanel {
                     _ => impact.story(&reading.bands),
                 };
                 ui.add(Label::new(text).wrap());
+                if let Some(figures) = main_figures(impact) {
+                    widgets::remark(ui, &figures);
+                }
             }
         });
     }
+}
+
+/// As in "Crush 0.65 m  ·  Cabin intrusion 0.04 m". `None` if the impact has no crash figures.
+fn main_figures(impact: &VehicleImpact) -> Option<String> {
+    let figures = impact.crash_figures()?;
+    let text_of = |figure: CrashFigure| {
+        Some(format!("{} {}", figure.label(), figure.text(figures.get(figure)?)))
+    };
+    let texts = [CrashFigure::Crush, CrashFigure::CabinIntrusion, CrashFigure::PeakG]
+        .into_iter()
+        .filter_map(text_of);
+    Some(Vec::from_iter(texts).join("  ·  "))
 }

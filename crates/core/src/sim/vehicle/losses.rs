@@ -15,8 +15,8 @@ use crate::{
 const BROKEN_GLASS: f64 = 0.1;
 /// A bumper or a wheel is lost once this share of its area has come off.
 const TORN_OFF: f64 = 0.5;
-/// A fracturing cabin has given way once this share of its shell has come off.
-const TORN_CABIN: f64 = 0.1;
+/// A fracturing cabin has given way once this share of its shell has come off. One door is less.
+const TORN_CABIN: f64 = 0.2;
 /// A crumpling cabin has given way once one impact has pushed a wall in by this many metres.
 const DEEPEST_INTRUSION: f32 = 0.15;
 /// A crumpling vehicle's wheel is lost once it is this many metres from its place, which is more than

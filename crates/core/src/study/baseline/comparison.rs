@@ -71,6 +71,14 @@ impl Difference {
         Some(Self { what, old, new, change, kind, importance: weight * change })
     }
 
+    /// Without the ranges, as in "Overall damage +17.0 %".
+    pub fn brief(&self) -> String {
+        match self.signed_change() {
+            Some(change) => format!("{} {change}", self.what),
+            None => format!("{}: {} → {}", self.what, self.old.typical, self.new.typical),
+        }
+    }
+
     /// The new median over the old. It is infinite for a rise from 0, and `None` for a name.
     pub(super) fn ratio(&self) -> Option<f64> {
         Some(self.new.median()? / self.old.median()?)
@@ -149,7 +157,7 @@ pub struct Comparison {
     /// Whether the hashes are equal. `None` if the baseline has no run of that name.
     pub is_identical: Option<bool>,
     /// True if the baseline lacks the run only because it is older than this kind of test.
-    pub(super) is_later_test: bool,
+    pub(crate) is_later_test: bool,
     /// A line for each input that has changed, with its old and its new value.
     pub causes: Vec<String>,
     pub(super) changed_inputs: Vec<InputChange>,

@@ -89,6 +89,10 @@ fn changes_sentence(runs: &[(&str, &Comparison)], tolerance: f64) -> String {
         let members = runs.iter().filter(|(name, _)| RunGroup::of(name) == group);
         let members = Vec::from_iter(members.map(|(_, comparison)| *comparison));
         let (change, changed_so) = group_change(&members, tolerance);
+        // A side effect is worth words only if nothing plainer has changed.
+        if matches!(change, GroupChange::Other(_)) && !clauses.is_empty() {
+            continue;
+        }
         let clause = clause_of(group, &change, changed_so.len(), members.len());
         // A scenario's name keeps its own spelling.
         let needs_capital = clauses.is_empty() && matches!(group, RunGroup::Test { .. });
@@ -103,7 +107,7 @@ fn changes_sentence(runs: &[(&str, &Comparison)], tolerance: f64) -> String {
     match changed().count() - spoken_of.len() {
         0 => sentence + ".",
         1 => sentence + ". One other run differs too.",
-        others => format!("{sentence}. {others} other runs differ too."),
+        others => format!("{sentence}. Another {others} runs differ too."),
     }
 }
 
@@ -225,4 +229,85 @@ fn causes_text<'a>(comparisons: impl Iterator<Item = &'a Comparison>) -> Option<
         return Some(format!("{} and {} other inputs changed", first.in_words(), others.len()));
     }
     Some(Vec::from_iter(changes.iter().map(|change| change.in_words())).join(" and "))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::study::baseline::{Baseline, RunRecord};
+
+    /// A vehicle's run with this overall damage, or a wall's if there is none.
+    fn record(name: &str, damage: Option<f64>, broken: u32, health: u32) -> RunRecord {
+        let cell = json!({ "sectionBeamDamage": 0, "sectionCollisionDamage": 0 });
+        let assessment = damage.map(|damage| json!({ "sections": vec![cell; 27], "overallDamage": damage, "damageName": "Minor" }));
+        let run = json!({
+            "scenario": name, "bonds_broken": broken, "pieces": 1, "mean_health": 1,
+            "hash": format!("{damage:?} {broken}"), "assessment": assessment,
+            "inputs": { "Material Car body": { "Health": health.to_string() } },
+        });
+        serde_json::from_value(run).unwrap()
+    }
+
+    /// Each run is a name, and its overall damage and its broken bonds before and after the edit.
+    fn summary(runs: &[(&str, Option<[f64; 2]>, [u32; 2])]) -> String {
+        let records = |side: usize, health: u32| {
+            Vec::from_iter(runs.iter().map(|(name, damage, broken)| {
+                record(name, damage.map(|damage| damage[side]), broken[side], health)
+            }))
+        };
+        let baseline = Baseline { runs: records(0, 90) };
+        let comparisons = Vec::from_iter(records(1, 70).iter().map(|new| baseline.compare(new)));
+        let names = runs.iter().map(|&(name, ..)| name);
+        comparison_summary(&Vec::from_iter(names.zip(&comparisons)), 5.0).unwrap()
+    }
+
+    #[test]
+    fn a_kind_of_crash_is_told_with_its_range_and_its_cause() {
+        let roofs = [
+            ("Roof drop, 15 km/h", Some([100.0, 112.0]), [0, 0]),
+            ("Roof drop, 50 km/h", Some([1000.0, 1200.0]), [0, 0]),
+            ("Rear, 50 km/h", Some([1000.0, 1010.0]), [0, 0]),
+        ];
+        assert_eq!(
+            summary(&roofs),
+            "Roof drops do 12 to 20 % more damage, because Car body's Health fell from 90 to 70."
+        );
+        assert_eq!(
+            summary(&roofs[2..]),
+            "Nothing differs from the baseline by more than its scatter and 5 %, although Car body's Health fell from 90 to 70."
+        );
+    }
+
+    #[test]
+    fn damage_outranks_a_larger_change_in_a_figure_that_no_player_sees() {
+        let runs = [
+            ("van, Pole, 15 km/h", Some([100.0, 100.0]), [1, 2]),
+            ("van, Rear, 15 km/h", Some([100.0, 100.0]), [0, 0]),
+            ("van, Rear, 50 km/h", Some([1000.0, 900.0]), [0, 0]),
+        ];
+        let text = summary(&runs);
+        assert!(
+            text.starts_with("One of 2 rear crashes does 10 % less damage to van, because"),
+            "{text}"
+        );
+        let alone = summary(&runs[..1]);
+        assert!(
+            alone.starts_with("Pole crashes of van differ in bonds broken (1 → 2),"),
+            "{alone}"
+        );
+    }
+
+    #[test]
+    fn other_assets_are_told_by_their_bonds_and_further_runs_are_counted() {
+        let runs =
+            [("fence", None, [100, 90]), ("wall", None, [100, 130]), ("house", None, [0, 4])];
+        let text = summary(&runs);
+        assert!(
+            text.starts_with("house now breaks and wall breaks 30 % more bonds, because"),
+            "{text}"
+        );
+        assert!(text.ends_with(". One other run differs too."), "{text}");
+    }
 }

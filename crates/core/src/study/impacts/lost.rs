@@ -5,18 +5,21 @@ use std::fmt;
 use crate::sim::{Component, Losses};
 
 /// Components that are named as one when all of them are lost. Earlier entries are tried first.
-const SETS: [(&str, &[Component]); 9] = {
+const SETS: [(&str, &[Component]); 12] = {
     use Component::*;
     [
         ("all side windows", &[FrontLeftWindow, FrontRightWindow, RearLeftWindow, RearRightWindow]),
         ("both left windows", &[FrontLeftWindow, RearLeftWindow]),
         ("both right windows", &[FrontRightWindow, RearRightWindow]),
+        ("both front windows", &[FrontLeftWindow, FrontRightWindow]),
         ("both headlamps", &[LeftHeadlamp, RightHeadlamp]),
         ("both tail lamps", &[LeftTailLamp, RightTailLamp]),
         ("both bumpers", &[FrontBumper, RearBumper]),
         ("all wheels", &[FrontLeftWheel, FrontRightWheel, RearLeftWheel, RearRightWheel]),
         ("both front wheels", &[FrontLeftWheel, FrontRightWheel]),
         ("both rear wheels", &[RearLeftWheel, RearRightWheel]),
+        ("both left wheels", &[FrontLeftWheel, RearLeftWheel]),
+        ("both right wheels", &[FrontRightWheel, RearRightWheel]),
     ]
 };
 
