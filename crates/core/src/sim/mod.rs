@@ -44,6 +44,7 @@ pub use scene::{PlacedAsset, check_placements};
 pub use setup::{Setup, SetupError, Start};
 pub use simulation::Simulation;
 pub use standing::{falling_part, stand_of};
+pub use vehicle::{Component, Losses};
 
 pub(crate) use crumple::{Readings, UNIT_STRENGTH};
 pub(crate) use firing_range::{FiringRange, Volley};
