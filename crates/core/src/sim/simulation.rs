@@ -13,7 +13,7 @@ use super::{
     forces::{self, Agenda, Round},
     impacts::{Impact, ImpactFinder, ImpactKind, solved_impacts},
     model::{ObjectId, ObjectModel},
-    object::{Object, Observer},
+    object::{Object, Observer, SoftBodies},
     physics::{Body, Physics},
     tuning::{PIERCING_SPEED, PIERCING_STEPS},
 };
@@ -31,6 +31,7 @@ pub struct Simulation {
     observers: Vec<Observer>,
     /// `None` if the runtime solves for the impacts.
     impact_finder: Option<ImpactFinder>,
+    soft_bodies: SoftBodies,
     agenda: Agenda,
     tick: Tick,
     /// True if something broke through at speed in the latest tick.
@@ -85,6 +86,7 @@ impl Simulation {
             } else {
                 Some(ImpactFinder::new(imitates_physx))
             },
+            soft_bodies: SoftBodies::new(&objects),
             agenda: Agenda::new(&objects[0].model().setup),
             tick: Tick(0),
             is_piercing: false,
@@ -180,13 +182,16 @@ impl Simulation {
         }
 
         // A game cannot ask its engine for shorter steps, so what it can load gets none here either.
-        let steps =
+        let least_steps =
             if self.is_piercing && self.impact_finder.is_some() { PIERCING_STEPS } else { 1 };
+        let steps = self.soft_bodies.step_count(&mut self.objects, &self.physics, least_steps);
         self.is_piercing = false;
         let mut has_moved = false;
-        for _ in 0..steps {
+        for step in 0..steps {
+            let crushes =
+                self.soft_bodies.advance(&mut self.objects, &mut self.physics, step, steps);
             has_moved |= !self.physics.is_at_rest();
-            self.step_physics(Tick::SECONDS / f64::from(steps), &exact_blows);
+            self.step_physics(Tick::SECONDS / f64::from(steps), &exact_blows, crushes);
             exact_blows.clear();
         }
 
@@ -266,9 +271,17 @@ impl Simulation {
         Some((object.id(), blow))
     }
 
-    /// Moves the bodies by `seconds`, and lets the objects break under the impacts.
-    fn step_physics(&mut self, seconds: f64, exact_blows: &[(ObjectId, Blow)]) {
+    /// Moves the bodies by `seconds`, and lets the objects break under the impacts. `crushes` are
+    /// those of the crumpling bodies, which have made this step already.
+    fn step_physics(
+        &mut self,
+        seconds: f64,
+        exact_blows: &[(ObjectId, Blow)],
+        crushes: Vec<Impact>,
+    ) {
         let mut impacts = self.move_bodies(seconds);
+        let rigid_count = impacts.len();
+        impacts.extend(crushes);
         let exact_blows_on = |object: ObjectId| -> Vec<Blow> {
             exact_blows
                 .iter()
@@ -283,7 +296,8 @@ impl Simulation {
         }
         // Bodies get their speed back before they are split, so that the new pieces inherit it.
         if reports.iter().any(StressReport::has_given_way) {
-            self.give_back_speed(&mut impacts, &reports);
+            // A crush builds up over short steps, so a crumpling body has lost only what was held.
+            self.give_back_speed(&mut impacts[..rigid_count], &reports);
         }
         for object in &mut self.objects {
             object.after_motion(&exact_blows_on(object.id()), &impacts, &mut self.physics);

@@ -5,18 +5,26 @@ use blastlab_runtime::IMPACT_SPEED;
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{
-    nodes::MassNodes,
+    nodes::{MassNodes, NodeLoads},
     tuning::{BARRIER_FRICTION, GROUND_FRICTION},
+    wheels::{Sliding, Wheels},
 };
 use crate::sim::Barrier;
 
 /// The share of a patch's depth that is undone in one step. More would be unstable beside the beams.
-const FIRMNESS: f32 = 0.3;
+pub(super) const FIRMNESS: f32 = 0.3;
 /// A push is part of an impact for this many seconds after something came on fast. A car that lies
 /// on its roof would otherwise go on gathering collision damage.
-const IMPACT_TIME: f32 = 0.1;
+pub(super) const IMPACT_TIME: f32 = 0.1;
 /// A body that comes down faster than this, in m/s, has landed. Wheels come down at less in any crash.
 const LANDING_SPEED: f32 = 1.0;
+
+/// The force of a contact, which is a spring on its depth and a damper on its approach. At
+/// `escape_speed` the depth would be undone in one step.
+#[inline]
+pub(super) fn contact_push(force_per_speed: f32, escape_speed: f32, approach_speed: f32) -> f32 {
+    force_per_speed * (escape_speed + approach_speed.min(escape_speed)).max(0.0)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Obstacle {
@@ -78,6 +86,8 @@ struct NearbyPatch {
     index: usize,
     /// The impulse that the patch has had from the obstacle in this round.
     impulse: f32,
+    /// The mass whose slide the patch's friction can stop without making any node overshoot.
+    gripped_mass: f32,
 }
 
 /// The state of the body's contact with one obstacle.
@@ -156,6 +166,11 @@ impl ObstacleContacts {
         self.ground.impact_time_left > 0.0 || self.barrier.impact_time_left > 0.0
     }
 
+    /// Notes that another object strikes the body. The ground treats that as it does a barrier's impact.
+    pub fn note_collision(&mut self) {
+        self.barrier.impact_time_left = IMPACT_TIME;
+    }
+
     fn touch_mut(&mut self, obstacle: Obstacle) -> &mut ObstacleTouch {
         match obstacle {
             Obstacle::Ground => &mut self.ground,
@@ -185,12 +200,30 @@ impl ObstacleContacts {
             let to_ground = self.clearance(Obstacle::Ground, position).distance;
             let to_barrier = self.clearance(Obstacle::Barrier, position).distance;
             self.clear_until[index] = former_travel + to_ground.min(to_barrier);
+            let gripped_mass = self.patch_masses[index];
             if to_ground < most_travel {
-                self.ground.nearby.push(NearbyPatch { index, impulse: 0.0 });
+                self.ground.nearby.push(NearbyPatch { index, impulse: 0.0, gripped_mass });
             }
             if to_barrier < most_travel {
-                self.barrier.nearby.push(NearbyPatch { index, impulse: 0.0 });
+                self.barrier.nearby.push(NearbyPatch { index, impulse: 0.0, gripped_mass });
             }
+        }
+    }
+
+    /// Lets the wheels of a vehicle that drives grip with all the mass of their nodes. A patch's own
+    /// share is meant for a whole side that touches, and with that a braked car would coast for 10 m.
+    pub fn give_tyres_grip(&mut self, patches: &[SkinPatch], nodes: &MassNodes, wheels: &Wheels) {
+        if !self.ground.nearby.iter().any(|patch| wheels.is_driven_on(patch.index)) {
+            return;
+        }
+        let mut loads = NodeLoads::default();
+        for patch in &self.ground.nearby {
+            loads.add(&patches[patch.index].binding, nodes);
+        }
+        for patch in self.ground.nearby.iter_mut().filter(|patch| wheels.is_driven_on(patch.index))
+        {
+            patch.gripped_mass =
+                loads.inverse_mass_of(&patches[patch.index].binding, nodes).recip();
         }
     }
 
@@ -200,6 +233,7 @@ impl ObstacleContacts {
         &mut self,
         patches: &[SkinPatch],
         nodes: &mut MassNodes,
+        wheels: &Wheels,
         seconds: f32,
         longest_step: f32,
     ) {
@@ -217,19 +251,19 @@ impl ObstacleContacts {
                     continue;
                 }
 
-                // The push works as a spring on the depth, and as a damper on the approach.
                 let velocity = binding.blend(&nodes.velocities);
                 let approach_speed = -velocity.dot(normal);
                 let escape_speed = -distance * step_rate;
                 let force_per_speed = FIRMNESS * self.patch_masses[patch.index] * step_rate;
-                let push =
-                    force_per_speed * (escape_speed + approach_speed.min(escape_speed)).max(0.0);
+                let push = contact_push(force_per_speed, escape_speed, approach_speed);
 
-                // Coulomb friction, limited to what cannot reverse the slide within a step.
-                let slide = velocity + normal * approach_speed;
-                let drag =
-                    force_per_speed.min(friction * push / (slide.length_squared() + 1e-12).sqrt());
-                binding.spread(normal * push - slide * drag, &mut nodes.forces);
+                let sliding = Sliding {
+                    velocity: velocity + normal * approach_speed,
+                    push,
+                    force_per_speed: FIRMNESS * patch.gripped_mass * step_rate,
+                };
+                let drag = sliding.friction(friction, wheels.heading_of(patch.index, normal));
+                binding.spread(normal * push + drag, &mut nodes.forces);
 
                 patch.impulse += push * seconds;
                 if obstacle == Obstacle::Barrier && approach_speed > IMPACT_SPEED as f32 {

@@ -1,20 +1,23 @@
 //! A crumpling body: nodes and beams, with the asset's chunks as their skin.
 //!
 //! Nothing that comes off the body acts on it again, so its motion depends on neither the seed nor
-//! the chunk count. It is stepped on one thread.
+//! its chunk count. It is stepped on one thread, together with the other bodies that it touches.
 
 mod alignment;
 mod balls;
 mod beams;
+mod collisions;
 mod contacts;
 mod corners;
 mod dents;
+mod encounters;
 mod folds;
 mod gauges;
 mod hits;
 mod holes;
 mod jbeam_structure;
 mod nodes;
+mod pieces;
 mod piercing;
 mod skin_bonds;
 mod soft_body;
@@ -22,7 +25,11 @@ mod strikes;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod tiles;
+mod touch_search;
+mod touches;
 mod tuning;
+mod wheels;
 mod zones;
 
 use std::collections::BTreeMap;
@@ -34,9 +41,11 @@ use glam::{DVec3, Vec3};
 
 pub(super) use self::{
     balls::FlyingBall,
+    encounters::{Encounters, Participant},
     skin_bonds::{damage_skin_bond, full_health},
 };
 use self::{
+    collisions::ObjectImpulse,
     contacts::{Obstacle, ObstacleImpulse},
     skin_bonds::SkinBonds,
     soft_body::SoftBody,
@@ -49,7 +58,7 @@ pub use self::{
 pub(crate) use self::{gauges::Readings, tuning::UNIT_STRENGTH};
 use super::{
     Barrier, VehicleTotals,
-    model::ObjectModel,
+    model::{ObjectId, ObjectModel},
     physics::Launch,
     tuning::{IMPACT_END_SECONDS, WHOLE_STRUCTURE},
 };
@@ -77,11 +86,21 @@ pub(super) struct CrumplingBody {
     last_damaged: Option<Tick>,
     /// True if a hit or a blow may have done damage that `sections` does not have yet.
     needs_recount: bool,
+    /// True if the body was asleep as this tick began.
+    was_asleep: bool,
+    /// Those of this tick so far.
+    object_impulses: Vec<ObjectImpulse>,
+    /// The object with which the latest collision began.
+    last_met: Option<ObjectId>,
+    /// The body's speed before that collision, and the sum of its impulses over the mass. Both are in m/s.
+    speed_before_impact: f64,
+    speed_change: f64,
 }
 
 impl CrumplingBody {
     pub fn new(model: &ObjectModel, grid: Grid) -> Self {
-        let soft_body = SoftBody::new(model, &grid);
+        let mut soft_body = SoftBody::new(model, &grid);
+        soft_body.start(model.setup.start);
         Self {
             skin_bonds: SkinBonds::new(model, soft_body.structure.zones.len()),
             soft_body,
@@ -93,6 +112,11 @@ impl CrumplingBody {
             sections: Snapshot::default(),
             last_damaged: None,
             needs_recount: false,
+            was_asleep: true,
+            object_impulses: Vec::new(),
+            last_met: None,
+            speed_before_impact: 0.0,
+            speed_change: 0.0,
         }
     }
 
@@ -109,9 +133,20 @@ impl CrumplingBody {
         }
     }
 
-    /// Sends the body on its way to a crash.
+    /// Each node's mass, and its position and velocity in the world.
+    #[cfg(test)]
+    pub fn nodes(&self) -> impl Iterator<Item = (f64, DVec3, DVec3)> {
+        let nodes = &self.soft_body.structure.nodes;
+        (0..nodes.masses.len()).map(|node| {
+            let position = nodes.origin + nodes.positions[node].as_dvec3();
+            (nodes.masses[node].into(), position, nodes.velocities[node].as_dvec3())
+        })
+    }
+
+    /// Sends the body on its way to a crash of the rig.
     pub fn launch(&mut self, launch: Launch, crash: Option<ForceId>) {
         self.soft_body.launch(launch);
+        self.soft_body.wheels.park();
         self.mover = crash;
         self.last_damaged = None;
     }
@@ -131,43 +166,39 @@ impl CrumplingBody {
         self.strikes.add(cause, point, impulse);
     }
 
-    /// Moves the origin of the nodes along with them. Call it only between ticks, because a
-    /// [`FlyingBall`] is relative to that origin.
-    pub fn recenter_origin(&mut self) {
-        if !self.soft_body.is_asleep() {
-            self.soft_body.structure.nodes.recenter_origin();
-        }
+    /// Starts a tick, whose rounds [`Encounters::advance`] then runs.
+    pub fn begin_tick(&mut self, barrier: Option<Barrier>) {
+        self.was_asleep = self.soft_body.is_asleep();
+        self.soft_body.begin_tick(barrier);
     }
 
-    /// Moves the body and the `balls` through a tick, and counts the damage. `crash` is the force
-    /// that the barrier was put up for.
-    pub fn advance(
+    /// Counts the damage of a tick. `crash` is the force that the barrier was put up for. Returns
+    /// false if the body has slept through the tick.
+    pub fn end_tick(
         &mut self,
         model: &ObjectModel,
         instance: &mut Instance,
-        barrier: Option<Barrier>,
         crash: Option<ForceId>,
-        balls: &mut [FlyingBall],
-    ) {
+    ) -> bool {
+        let has_moved = !self.soft_body.is_asleep();
         let dents_before = self.soft_body.dents.clone();
-        let was_asleep = self.soft_body.is_asleep();
-        let obstacle_impulses = self.soft_body.advance(barrier, balls, !self.strikes.are_recent());
+        let obstacle_impulses = self.soft_body.end_tick(!self.strikes.are_recent());
         if obstacle_impulses.is_none() && !self.needs_recount {
-            return;
+            return has_moved;
         }
 
         let now = instance.tick();
+        let is_new_impact = self
+            .last_damaged
+            .is_none_or(|last| now.0 - last.0 > Tick::nearest(IMPACT_END_SECONDS).0);
         let bonds = instance.bonds_mut();
-        self.count_ball_strikes(balls, was_asleep, bonds);
+        self.count_object_impulses(is_new_impact, bonds);
         self.count_obstacle_impulses(&obstacle_impulses.unwrap_or_default(), crash, bonds);
         self.wear_bonds(model, bonds);
 
         let sections = Snapshot::new(self.beam_damage(), self.collision);
         if sections != self.sections {
             // The gauges measure each impact from the shape that the body had before it.
-            let is_new_impact = self
-                .last_damaged
-                .is_none_or(|last| now.0 - last.0 > Tick::nearest(IMPACT_END_SECONDS).0);
             if is_new_impact {
                 self.soft_body.gauges.set_zero(&dents_before.displacements);
             }
@@ -177,9 +208,10 @@ impl CrumplingBody {
         self.needs_recount = false;
         self.soft_body.gauges.measure(&self.soft_body.dents.displacements);
         self.strikes.grow_older();
+        has_moved
     }
 
-    fn count_ball_strikes(&mut self, balls: &[FlyingBall], was_asleep: bool, bonds: &mut Bonds) {
+    pub fn count_ball_strikes(&mut self, balls: &[FlyingBall], bonds: &mut Bonds) {
         for ball in balls {
             let Some(strike) = &ball.strike else { continue };
             let point = self.soft_body.skeleton.patches[strike.patch].position;
@@ -190,11 +222,41 @@ impl CrumplingBody {
                 // A ball that lies on the body is no collision, but it is to blame if the body sags.
                 self.strikes.add(cause, point, strike.impulse.into());
             }
-            if was_asleep {
+            if self.was_asleep {
                 self.mover = Some(ball.force);
             }
             bonds.record_reach(ball.force, Reach::Bonds);
         }
+    }
+
+    /// Counts what other objects have done to the body in this tick.
+    fn count_object_impulses(&mut self, is_new_impact: bool, bonds: &mut Bonds) {
+        let impulses = std::mem::take(&mut self.object_impulses);
+        let Some(first) = impulses.first() else { return };
+        if is_new_impact {
+            // One force can lead to several crashes, each of which must be an impact of its own.
+            let former = self.last_met.replace(first.other);
+            if self.last_damaged.is_some() && former != Some(first.other) {
+                self.soft_body.gauges.readings.launches += 1;
+            }
+            self.speed_before_impact = self.cabin_velocity().length().into();
+            self.speed_change = 0.0;
+        }
+
+        let mass = self.soft_body.structure.nodes.total_mass();
+        for ObjectImpulse { cause, patch, impulse, .. } in impulses {
+            let point = self.soft_body.skeleton.patches[patch].position;
+            self.count_collision(point, impulse.into(), cause);
+            if let Some(force) = cause.force {
+                bonds.record_reach(force, Reach::Bonds);
+            }
+            // As for a rigid piece, a force takes over only if it accounts for most of the motion.
+            self.speed_change += f64::from(impulse) / mass;
+            if self.speed_change > self.speed_before_impact {
+                self.mover = cause.force;
+            }
+        }
+        self.soft_body.wheels.feel(self.speed_change);
     }
 
     fn count_obstacle_impulses(

@@ -1,5 +1,6 @@
 //! The point masses of a crumpling body.
 
+use blastlab_geometry::NodeWeights;
 use blastlab_runtime::GRAVITY;
 use glam::{DVec3, Mat3A, Vec3A};
 
@@ -31,6 +32,27 @@ pub(super) struct HoldDown {
     pub rising_speed: f32,
     /// The downward impulse that it was given, in N·s.
     pub impulse: f32,
+}
+
+/// How many contacts act on each node in one round, each counted by its weight there.
+#[derive(Clone, Default)]
+pub(super) struct NodeLoads(Vec<f32>);
+
+impl NodeLoads {
+    pub fn add(&mut self, binding: &NodeWeights, nodes: &MassNodes) {
+        self.0.resize(nodes.masses.len(), 0.0);
+        for (node, weight) in binding.0 {
+            self.0[node as usize] += weight.abs();
+        }
+    }
+
+    /// The inverse of the mass that one of the contacts can stop, without making any node overshoot.
+    pub fn inverse_mass_of(&self, binding: &NodeWeights, nodes: &MassNodes) -> f32 {
+        let term = |&(node, weight): &(u32, f32)| {
+            weight.abs() * self.0[node as usize] / nodes.masses[node as usize]
+        };
+        binding.0.iter().map(term).sum()
+    }
 }
 
 impl MassNodes {

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Skeleton, SkinPatch};
+use blastlab_geometry::{NodeWeights, Skeleton, SkinPatch};
 use blastlab_runtime::{Pose, Tick};
 use glam::{DVec3, Vec3A};
 
@@ -16,14 +16,16 @@ use super::{
     dents::Dents,
     gauges::{Gauges, Readings},
     structure::BeamStructure,
+    tiles::Outline,
     tuning::{STEP_SAFETY, STRIDE},
+    wheels::Wheels,
 };
 use crate::{
     sections::Grid,
-    sim::{Barrier, model::ObjectModel, physics::Launch},
+    sim::{Barrier, Start, model::ObjectModel, physics::Launch},
 };
 
-const ROUND_SECONDS: f64 = Tick::SECONDS / Readings::ROUNDS as f64;
+pub(super) const ROUND_SECONDS: f64 = Tick::SECONDS / Readings::ROUNDS as f64;
 /// The most steps in a round. No speed or stiffness that a scenario may have needs more.
 const MOST_STEPS: f64 = 400.0;
 /// The cells that may turn inside out are looked for once in this many steps.
@@ -46,11 +48,37 @@ enum Activity {
     },
 }
 
+/// The equal steps of one round.
+#[derive(Clone, Copy)]
+pub(super) struct Steps {
+    pub count: u32,
+    pub seconds: f32,
+    /// The length that stability allows. Contacts are as firm as suits it.
+    pub longest: f32,
+}
+
+impl Steps {
+    pub fn no_longer_than(longest: f64) -> Self {
+        let count = (ROUND_SECONDS / longest).ceil();
+        Self {
+            count: count as u32,
+            seconds: (ROUND_SECONDS / count) as f32,
+            longest: longest as f32,
+        }
+    }
+}
+
 pub(in crate::sim) struct SoftBody {
     pub(super) skeleton: Arc<Skeleton>,
     pub(super) structure: BeamStructure,
     pub(super) gauges: Gauges,
-    contacts: ObstacleContacts,
+    pub(super) contacts: ObstacleContacts,
+    pub(super) wheels: Wheels,
+    pub(super) outline: Outline,
+    /// Those of this tick so far.
+    obstacle_impulses: Vec<ObstacleImpulse>,
+    /// That of all nodes together, in 1/kg.
+    pub(super) inverse_mass: f32,
     activity: Activity,
     /// The longest step that the beams allow, in seconds.
     stable_step: f64,
@@ -66,6 +94,10 @@ impl SoftBody {
         Self {
             gauges: Gauges::new(&skeleton, &structure.nodes, grid),
             contacts: ObstacleContacts::new(&skeleton.patches, &structure.nodes),
+            wheels: Wheels::new(model, grid.axes().y_axis),
+            outline: Outline::default(),
+            obstacle_impulses: Vec::new(),
+            inverse_mass: structure.nodes.total_mass().recip() as f32,
             activity: Activity::Asleep,
             stable_step: STEP_SAFETY * structure.beams.stability_limit(&structure.nodes),
             pose: Pose::default(),
@@ -82,6 +114,12 @@ impl SoftBody {
 
     pub fn is_asleep(&self) -> bool {
         self.activity == Activity::Asleep
+    }
+
+    /// False in the run-up to a crash too, when nothing acts on the nodes.
+    #[inline]
+    pub(super) fn is_awake(&self) -> bool {
+        matches!(self.activity, Activity::Awake { .. })
     }
 
     pub(super) fn wake(&mut self) {
@@ -120,6 +158,21 @@ impl SoftBody {
             *position = (pose.to_world(dented) - nodes.origin).as_vec3a();
         }
         self.pose = pose;
+        self.outline.forget();
+    }
+
+    /// Puts a new body in its place. It stays parked and asleep, unless it moves or is off the ground.
+    pub(super) fn start(&mut self, Start { pose, velocity }: Start) {
+        if pose != Pose::default() {
+            self.set_pose(pose);
+        }
+        if velocity != DVec3::ZERO {
+            self.wheels.release();
+        }
+        if velocity != DVec3::ZERO || pose.translation.z != 0.0 {
+            self.launch(Launch { velocity, spin: DVec3::ZERO, is_weightless: false });
+            self.gauges.sample_cabin(0, &self.structure.nodes);
+        }
     }
 
     /// Gives the nodes the motion of a rigid body. While that is weightless, nothing else acts on them.
@@ -142,47 +195,26 @@ impl SoftBody {
         self.contacts.forget_clearances();
     }
 
-    /// Moves the body and the balls through a tick. Returns the impulses of its impacts with
-    /// obstacles, or `None` if the body was asleep or gliding, and so has kept its shape.
-    ///
-    /// `is_left_alone` says that nothing has struck the body for a while.
-    pub(super) fn advance(
-        &mut self,
-        barrier: Option<Barrier>,
-        balls: &mut [FlyingBall],
-        is_left_alone: bool,
-    ) -> Option<Vec<ObstacleImpulse>> {
-        if self.is_asleep() && balls.is_empty() {
+    /// Starts a tick. After its rounds comes [`Self::end_tick`].
+    pub(super) fn begin_tick(&mut self, barrier: Option<Barrier>) {
+        if self.is_asleep() {
             self.gauges.readings.cabin = Default::default();
-            return None;
+        } else {
+            self.structure.nodes.recenter_origin();
+            self.outline.forget();
         }
-
         self.contacts.set_barrier(barrier, &self.structure.nodes);
+        self.wheels.begin_tick(self.pose);
         // The tick starts from the last sample, so that what a hit has just done shows in this tick.
         self.gauges.readings.cabin[0] = self.gauges.readings.cabin[Readings::ROUNDS];
-        let mut impulses = Vec::new();
-        for round in 1..=Readings::ROUNDS {
-            self.run_round(balls);
-            self.contacts.take_impulses(&mut impulses);
-            self.gauges.sample_cabin(round, &self.structure.nodes);
-        }
-
-        match self.activity {
-            Activity::Asleep => None,
-            Activity::Gliding { velocity } => {
-                self.pose.translation += (velocity * Tick::SECONDS).as_vec3();
-                self.set_pose(self.pose);
-                None
-            }
-            Activity::Awake { ticks_still } => {
-                self.settle(ticks_still, is_left_alone);
-                self.update_pose_and_dents();
-                Some(impulses)
-            }
-        }
     }
 
-    fn run_round(&mut self, balls: &mut [FlyingBall]) {
+    /// Looks for what the body and the balls may meet in a round. Returns the longest step that the
+    /// round can take, or `None` if the nodes stay as they are, in which case the balls have flown on.
+    pub(super) fn begin_round(&mut self, balls: &mut [FlyingBall]) -> Option<f64> {
+        if self.is_asleep() && balls.is_empty() {
+            return None;
+        }
         let top_speed = f64::from(self.structure.nodes.top_speed());
         // A node that is struck may well go faster than any did before.
         let most_travel = ((1.5 * top_speed + 1.0) * ROUND_SECONDS) as f32;
@@ -201,35 +233,91 @@ impl SoftBody {
                 self.wake();
             }
         }
-        if !matches!(self.activity, Activity::Awake { .. }) {
+        if !self.is_awake() {
             for ball in balls {
                 ball.center += ball.velocity * ROUND_SECONDS as f32;
             }
-            return;
+            return None;
         }
 
-        let skeleton = &*self.skeleton;
-        let cell_width = 3.0 * skeleton.skin_grid.step.min_element();
-        let longest_step =
-            self.stable_step.min(STRIDE * cell_width / top_speed).max(ROUND_SECONDS / MOST_STEPS);
-        let steps = (ROUND_SECONDS / longest_step).ceil();
-        let seconds = (ROUND_SECONDS / steps) as f32;
+        self.contacts.look_ahead(&self.skeleton.patches, &self.structure.nodes, most_travel);
+        self.contacts.give_tyres_grip(&self.skeleton.patches, &self.structure.nodes, &self.wheels);
+        let cell_width = 3.0 * self.skeleton.skin_grid.step.min_element();
+        Some(self.stable_step.min(STRIDE * cell_width / top_speed).max(ROUND_SECONDS / MOST_STEPS))
+    }
 
+    /// Adds a force from outside for the next step, unless the body is asleep.
+    #[inline]
+    pub(super) fn add_force(&mut self, binding: &NodeWeights, force: Vec3A) {
+        if self.is_awake() {
+            binding.spread(force, &mut self.structure.nodes.forces);
+        }
+    }
+
+    /// Takes the step with the index `step` of a round.
+    pub(super) fn step(&mut self, step: u32, steps: Steps, balls: &mut [FlyingBall]) {
+        let Steps { seconds, longest, .. } = steps;
         let BeamStructure { nodes, beams, corners, .. } = &mut self.structure;
-        self.contacts.look_ahead(&skeleton.patches, nodes, most_travel);
-        for step in 0..steps as u32 {
-            if step % STEPS_BETWEEN_SEARCHES == 0 {
-                corners.look_for_squeezed(nodes);
-            }
-            for ball in balls.iter_mut() {
-                ball.step(skeleton, nodes, seconds);
-            }
-            beams.add_forces(nodes, seconds);
-            corners.add_forces(nodes);
-            self.contacts.add_forces(&skeleton.patches, nodes, seconds, longest_step as f32);
-            nodes.step(seconds);
+        if step.is_multiple_of(STEPS_BETWEEN_SEARCHES) {
+            corners.look_for_squeezed(nodes);
         }
-        self.contacts.absorb_bounce(&skeleton.patches, nodes);
+        for ball in balls {
+            ball.step(&self.skeleton, nodes, seconds);
+        }
+        beams.add_forces(nodes, seconds);
+        corners.add_forces(nodes);
+        self.contacts.add_forces(&self.skeleton.patches, nodes, &self.wheels, seconds, longest);
+        nodes.step(seconds);
+    }
+
+    /// Ends the round with the index `round`.
+    pub(super) fn end_round(&mut self, round: usize) {
+        if self.is_awake() {
+            self.contacts.absorb_bounce(&self.skeleton.patches, &mut self.structure.nodes);
+            self.contacts.take_impulses(&mut self.obstacle_impulses);
+            self.outline.forget();
+        }
+        if !self.is_asleep() {
+            self.gauges.sample_cabin(round + 1, &self.structure.nodes);
+        }
+    }
+
+    /// Returns the impulses of the tick's impacts with obstacles, or `None` if the body was asleep or
+    /// gliding, and so has kept its shape.
+    ///
+    /// `is_left_alone` says that nothing has struck the body for a while.
+    pub(super) fn end_tick(&mut self, is_left_alone: bool) -> Option<Vec<ObstacleImpulse>> {
+        match self.activity {
+            Activity::Asleep => None,
+            Activity::Gliding { velocity } => {
+                self.pose.translation += (velocity * Tick::SECONDS).as_vec3();
+                self.set_pose(self.pose);
+                None
+            }
+            Activity::Awake { ticks_still } => {
+                self.settle(ticks_still, is_left_alone);
+                self.update_pose_and_dents();
+                Some(std::mem::take(&mut self.obstacle_impulses))
+            }
+        }
+    }
+
+    /// Moves a body that meets no other through a whole tick.
+    #[cfg(test)]
+    pub(super) fn advance(
+        &mut self,
+        barrier: Option<Barrier>,
+        balls: &mut [FlyingBall],
+        is_left_alone: bool,
+    ) {
+        self.begin_tick(barrier);
+        for round in 0..Readings::ROUNDS {
+            if let Some(steps) = self.begin_round(balls).map(Steps::no_longer_than) {
+                (0..steps.count).for_each(|step| self.step(step, steps, balls));
+            }
+            self.end_round(round);
+        }
+        self.end_tick(is_left_alone);
     }
 
     /// Damps the body between impacts, and lets it fall asleep once it is still.
@@ -249,6 +337,7 @@ impl SoftBody {
         if ticks_still == TICKS_TO_SLEEP {
             nodes.velocities.fill(Vec3A::ZERO);
             self.activity = Activity::Asleep;
+            self.wheels.park();
         } else {
             self.activity = Activity::Awake { ticks_still };
         }

@@ -13,6 +13,9 @@ pub(in crate::sim) enum ImpactKind {
     Strike,
     /// The extra push of a loose body that was itself struck.
     PassedOn,
+    /// A crumpling body presses on a piece. The impulse is that of the whole collision, as far as
+    /// it can be foreseen.
+    Crush,
     /// The two sides have just met, but slowly. Only the O3DE engine's rules count these.
     Touch,
 }
@@ -24,7 +27,8 @@ pub(in crate::sim) struct Impact {
     pub impulse: f64,
     pub cause: Cause,
     pub kind: ImpactKind,
-    /// The share of the impulse that was not given back to a body that broke through.
+    /// The share of the impulse that was not given back to a body that broke through. Of a
+    /// crush, it is the share that no earlier step has reported.
     pub kept_share: f64,
 }
 

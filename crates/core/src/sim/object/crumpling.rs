@@ -17,7 +17,7 @@ use crate::{
     sections::Snapshot,
     sim::{
         Dents, VehicleTotals,
-        crumple::{CrumplingBody, FlyingBall, damage_skin_bond, full_health},
+        crumple::{CrumplingBody, FlyingBall, Participant, damage_skin_bond, full_health},
         model::{ObjectId, ObjectModel},
         physics::{Launch, Physics},
         vehicle::{CrashRig, VehicleState, capped_sections},
@@ -36,7 +36,7 @@ pub(in crate::sim) struct CrumplingObject {
     /// plots, the ledger and blame work as they do for a fracturing object.
     pub(super) instance: Instance,
     /// What moves the main piece, in place of its rigid body.
-    body: CrumplingBody,
+    pub body: CrumplingBody,
     rig: CrashRig,
     /// The sections as they were last reported.
     reported_sections: Snapshot,
@@ -56,10 +56,10 @@ fn skin_cohesion(model: &ObjectModel) -> Cohesion {
     }
 }
 
-/// Makes a ball end this tick at `end`. Rapier has yet to move it through the tick, so it is put one
-/// step back.
-fn send_ball_to(physics: &mut Physics, number: usize, end: DVec3, velocity: DVec3) {
-    let travel = (velocity + GRAVITY * (FALL_IN_A_STEP * Tick::SECONDS)) * Tick::SECONDS;
+/// Makes a ball be at `end` in `seconds`. Rapier has yet to move it through that time, so it is put
+/// that far back.
+fn send_ball_to(physics: &mut Physics, number: usize, end: DVec3, velocity: DVec3, seconds: f64) {
+    let travel = (velocity + GRAVITY * (FALL_IN_A_STEP * seconds)) * seconds;
     physics.redirect_ball(number, end - travel, velocity);
 }
 
@@ -71,8 +71,10 @@ impl CrumplingObject {
             debris: model.setup.debris,
         };
         let grid = front.grid(model.asset.bounds());
+        let mut instance = Instance::new(model.runtime_asset.clone(), initial);
+        instance.place_at(model.setup.start.pose);
         Self {
-            instance: Instance::new(model.runtime_asset.clone(), initial),
+            instance,
             body: CrumplingBody::new(&model, grid),
             rig: CrashRig::new(grid),
             reported_sections: Snapshot::default(),
@@ -196,34 +198,36 @@ impl CrumplingObject {
         self.body.push_whole(impulse, Cause::new(Source::Wind, strongest_wind));
     }
 
-    /// Drives the vehicle towards its next crash, and moves its nodes through the whole tick.
+    /// Drives the vehicle towards its next crash, and readies its body for the tick's rounds.
     pub fn before_motion(&mut self, physics: &mut Physics) {
         self.follow_rig(physics);
-
         self.let_balls_through(physics);
+        self.body.begin_tick(physics.barrier());
+    }
 
-        self.body.recenter_origin();
+    /// The body as it goes into a physics step, with the balls that it may meet.
+    pub fn participant(&mut self, physics: &Physics) -> Participant<'_> {
         let origin = self.body.soft_body.origin();
-        let mut balls: Vec<FlyingBall> = physics
+        let balls = physics
             .moving_balls()
             .filter(|ball| !self.body.has_let_in(ball))
             .map(|ball| FlyingBall::new(&ball, origin))
             .collect();
+        Participant { object: self.id, body: &mut self.body, balls }
+    }
 
-        let was_asleep = self.body.soft_body.is_asleep();
-        self.body.advance(
-            &self.model,
-            &mut self.instance,
-            physics.barrier(),
-            physics.latest_crash(),
-            &mut balls,
-        );
-
+    /// Counts the strikes of the `balls` in a physics step of `seconds`, and hands those balls back.
+    pub fn return_balls(&mut self, balls: &[FlyingBall], seconds: f64, physics: &mut Physics) {
+        self.body.count_ball_strikes(balls, self.instance.bonds_mut());
         for ball in balls.iter().filter(|ball| ball.strike.is_some()) {
-            let end = origin + ball.center.as_dvec3();
-            send_ball_to(physics, ball.number, end, ball.velocity.as_dvec3());
+            let end = self.body.soft_body.origin() + ball.center.as_dvec3();
+            send_ball_to(physics, ball.number, end, ball.velocity.as_dvec3(), seconds);
         }
-        if !was_asleep || !self.body.soft_body.is_asleep() {
+    }
+
+    /// Counts the damage of the tick's rounds, and lets go of what they have broken off.
+    pub fn after_rounds(&mut self, physics: &mut Physics) {
+        if self.body.end_tick(&self.model, &mut self.instance, physics.latest_crash()) {
             self.release_broken_parts(physics);
         }
     }
@@ -235,7 +239,7 @@ impl CrumplingObject {
             let bodies = physics.of_object(self.id);
             let passage = self.body.let_through(&self.model, &mut self.instance, &bodies, &ball);
             if let Some(passage) = passage {
-                send_ball_to(physics, ball.number, passage.center, passage.velocity);
+                send_ball_to(physics, ball.number, passage.center, passage.velocity, Tick::SECONDS);
             }
         }
         if self.instance.bonds().broken_count() > broken_before {

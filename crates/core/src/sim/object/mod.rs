@@ -5,13 +5,14 @@ mod fading;
 mod falling;
 mod fracturing;
 mod observer;
+mod soft_bodies;
 
 use std::sync::Arc;
 
 use blastlab_runtime::{Air, Blow, ForceId, Hit, Instance, StressReport};
 
-pub(super) use self::observer::Observer;
 use self::{crumpling::CrumplingObject, fracturing::FracturingObject};
+pub(super) use self::{observer::Observer, soft_bodies::SoftBodies};
 use super::{
     Dents, SolverReport, VehicleTotals,
     impacts::Impact,

@@ -1,6 +1,6 @@
 //! Reads out of rapier what touched what in the latest step.
 
-use blastlab_runtime::{ChunkId, ImpactBody, Manifold, enclosed_area};
+use blastlab_runtime::{ChunkId, ImpactBody, Manifold, Motion, enclosed_area};
 use glam::{DMat3, DVec3, Vec3};
 use rapier3d::{
     geometry::{ContactData, ContactManifold, NEW_CONTACT_BIT},
@@ -82,19 +82,23 @@ impl Physics {
 
     /// A body as it was before the step.
     pub fn impact_body(&self, body: Body) -> ImpactBody {
+        self.impact_body_at(body, self.motion_before_step(body))
+    }
+
+    /// A body as it is with that `motion`.
+    pub fn impact_body_at(&self, body: Body, motion: Motion) -> ImpactBody {
         let Some(rigid_body) = self.rigid_body(body).filter(|body| body.is_dynamic()) else {
             return ImpactBody::FIXED;
         };
-        let before = self.motion_before_step(body);
         let mass = &rigid_body.mass_properties().local_mprops;
         let axes = DMat3::from_quat(
-            (before.pose.rotation * mass.principal_inertia_local_frame).as_dquat(),
+            (motion.pose.rotation * mass.principal_inertia_local_frame).as_dquat(),
         );
         ImpactBody {
-            // A ball that has just been launched has no centre of mass in `before` yet.
-            center: before.pose.to_world(mass.local_com.as_dvec3()),
-            velocity: before.velocity,
-            spin: before.spin,
+            // A ball that has just been launched has no centre of mass in `motion` yet.
+            center: motion.pose.to_world(mass.local_com.as_dvec3()),
+            velocity: motion.velocity,
+            spin: motion.spin,
             inverse_mass: mass.inv_mass.into(),
             inverse_inertia: axes
                 * DMat3::from_diagonal(mass.inv_principal_inertia.as_dvec3())

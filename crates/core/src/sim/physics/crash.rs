@@ -8,7 +8,6 @@ use super::{Body, Physics, rapier_pose};
 use crate::sim::{model::ObjectId, tuning::BARRIER_FRICTION};
 
 const VEHICLE_BODY: Group = Group::GROUP_1;
-const TORN_OFF: Group = Group::GROUP_2;
 
 /// A fixed obstacle: a box, or an upright pole that just fits in that box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,18 +36,24 @@ pub(in crate::sim) struct Launch {
     pub is_weightless: bool,
 }
 
-/// What comes off a vehicle collides with everything but the vehicle's body.
+/// What comes off a vehicle collides with everything but that vehicle's body.
 ///
 /// A real vehicle is mostly air between thin sheets, and what is crushed folds into that room.
 /// Chunks are solid, and would jam between the body and the barrier instead.
-pub(super) fn collision_groups(is_vehicle: bool, piece: PieceId) -> InteractionGroups {
+pub(super) fn collision_groups(
+    is_vehicle: bool,
+    object: ObjectId,
+    piece: PieceId,
+) -> InteractionGroups {
+    // Rapier has 31 groups besides the bodies' own, so objects that are 31 apart share one.
+    let torn_off = Group::from_bits_retain(2 << (object.index() % 31));
     let all = InteractionGroups::all();
     if !is_vehicle {
         all
     } else if piece == PieceId::MAIN {
-        all.with_memberships(VEHICLE_BODY).with_filter(!TORN_OFF)
+        all.with_memberships(VEHICLE_BODY).with_filter(!torn_off)
     } else {
-        all.with_memberships(TORN_OFF)
+        all.with_memberships(torn_off)
     }
 }
 

@@ -6,6 +6,7 @@ mod clearing;
 mod contacts;
 mod crash;
 mod manifolds;
+mod neighbours;
 mod pieces;
 mod tolerances;
 
@@ -34,6 +35,7 @@ pub(super) use self::{
     balls::MovingBall,
     contacts::{Contact, ContactKey, ContactSide, ReportedContact},
     crash::{CrashStaging, Launch},
+    neighbours::{NearbyHull, PiecePush},
 };
 use super::model::ObjectId;
 
@@ -79,6 +81,10 @@ pub(super) struct Physics {
     latest_crash: Option<ForceId>,
     /// The throws whose chunks are not out of their sockets yet.
     clearings: Vec<Clearing>,
+    /// The pieces that a crumpling body presses on in the coming step.
+    pressed: Vec<(ObjectId, PieceId)>,
+    /// The speed of the fastest piece after the latest step, in m/s. `None` before the first.
+    top_speed: Option<f32>,
     /// Indexed by a collider's `user_data`. All colliders of a chunk share one entry.
     owners: Vec<ColliderOwner>,
     /// The hooks of every collider. With none, nothing bounces.
@@ -116,6 +122,8 @@ impl Physics {
             barrier: None,
             latest_crash: None,
             clearings: Vec::new(),
+            pressed: Vec::new(),
+            top_speed: None,
             owners: Vec::new(),
             hooks: if bounces { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() },
             sleep_threshold: tolerances.sleep_threshold,
@@ -168,6 +176,7 @@ impl Physics {
         self.world.step_with_events(&Bounce, &());
         self.time_in_steps += clock.elapsed();
         self.end_clearings(seconds);
+        self.end_pushes();
     }
 
     /// Takes back `share` of what the latest step did to a body's velocity and spin.

@@ -109,7 +109,7 @@ impl Physics {
                 .active_hooks(self.hooks)
                 .user_data(owner as u128)
                 .solver_groups(solver_groups(false))
-                .collision_groups(collision_groups(bodies.is_vehicle, piece));
+                .collision_groups(collision_groups(bodies.is_vehicle, object, piece));
             handles.push(self.world.insert_collider(collider, Some(parent)));
         }
         bodies.colliders[chunk.index()] = handles;
@@ -236,7 +236,11 @@ impl Physics {
             for handle in &mut bodies.colliders[chunk.index()] {
                 if let Some(mut collider) = self.world.remove_collider(*handle) {
                     let offset = collider.position_wrt_parent().copied().unwrap_or_default();
-                    collider.set_collision_groups(collision_groups(bodies.is_vehicle, piece.id));
+                    collider.set_collision_groups(collision_groups(
+                        bodies.is_vehicle,
+                        object,
+                        piece.id,
+                    ));
                     collider.set_position(offset);
                     *handle = self.world.insert_collider(collider, Some(parent));
                 }

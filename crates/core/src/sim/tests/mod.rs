@@ -2,6 +2,8 @@
 
 mod blame;
 mod breaches;
+mod car_to_car;
+mod car_to_pieces;
 mod collisions;
 mod cover;
 mod crumpling;
@@ -13,6 +15,7 @@ mod motion;
 mod objects;
 mod properties;
 mod recordings;
+mod scenes;
 mod shapes;
 mod stress;
 mod stress_solver;
