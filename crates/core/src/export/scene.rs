@@ -3,16 +3,17 @@
 use std::{collections::BTreeSet, path::PathBuf};
 
 use blastlab_geometry::{Asset, Import, MaterialSlot, SurfaceMaterial};
-use blastlab_runtime::PartId;
+use blastlab_runtime::{PartId, Pose};
 use glam::{DVec3, Vec2, Vec4};
 
-use super::names::{UniqueNames, portable_name};
 use crate::{
     disk::ProjectFolder,
     document::AssetSource,
     figures::rounded,
     finish::MaterialSet,
-    formats::scene::{ExportScene, SceneMaterial, ScenePart, SurfaceKey},
+    formats::scene::{
+        ExportScene, SceneMaterial, ScenePart, SurfaceKey, UniqueNames, portable_name,
+    },
     material::Material,
     project::images_outside,
     sim::Setup,
@@ -32,13 +33,14 @@ pub(super) struct CaseScene<'a> {
 
 impl<'a> CaseScene<'a> {
     pub fn new(case: &'a Case, asset: &'a Asset, setup: &'a Setup) -> Self {
-        let source = &case.scenario.family.asset;
+        let source = &case.scenario.family().asset;
         let (parts, blast_materials) = parts_of(asset, setup);
         let health_of = |bond| setup.material(setup.part_of(asset, bond)).health;
         let mut scene = ExportScene {
             name: portable_name(&case.name, "asset"),
             asset,
             base: base_of(source, asset),
+            place: Pose::default(),
             part_names: source.part_names().into_iter().map(str::to_owned).collect(),
             parts,
             bond_healths: asset.bonds().iter().map(health_of).collect(),
@@ -67,7 +69,7 @@ impl<'a> CaseScene<'a> {
     /// The image files in the scene that lie neither under `home` nor with the mesh.
     pub fn outside_images(&self, home: Option<&ProjectFolder>) -> Vec<PathBuf> {
         let files = self.scene.materials.iter().flat_map(|material| material.look.image_files());
-        images_outside(files, &self.case.scenario.family.asset, home)
+        images_outside(files, &self.case.scenario.family().asset, home)
     }
 }
 

@@ -9,12 +9,13 @@ mod soft_bodies;
 
 use std::sync::Arc;
 
-use blastlab_runtime::{Air, Blow, ForceId, Hit, Instance, StressReport};
+use blastlab_runtime::{Air, Blow, ForceId, Gunfire, Hit, Instance, StressReport};
 
 use self::{crumpling::CrumplingObject, fracturing::FracturingObject};
 pub(super) use self::{observer::Observer, soft_bodies::SoftBodies};
 use super::{
     Dents, SolverReport, VehicleTotals,
+    burdens::Burdens,
     impacts::Impact,
     model::{ObjectId, ObjectModel},
     physics::{Body, Physics},
@@ -89,6 +90,14 @@ impl Object {
         }
     }
 
+    /// What a bullet or a shell would meet in the object as it lies. `None` for any other hit.
+    pub fn trace(&self, hit: &Hit, physics: &Physics) -> Option<Gunfire> {
+        match self {
+            Self::Fracturing(object) => object.instance().trace(hit, &physics.of_object(object.id)),
+            Self::Crumpling(object) => object.trace(hit, physics),
+        }
+    }
+
     /// Starts a tick with its wind and its hits, which are in the order of the scenario's list.
     pub fn begin_tick(&mut self, hits: &[(ForceId, Hit)], air: &Air, physics: &mut Physics) {
         match self {
@@ -132,6 +141,13 @@ impl Object {
         // Blows only set a crumpling body's nodes moving, which breaks nothing until the next tick.
         if let Self::Fracturing(object) = self {
             object.after_motion(exact_blows, impacts, physics);
+        }
+    }
+
+    /// Only a fracturing object bears the weight of others.
+    pub fn set_burdens(&mut self, burdens: Burdens) {
+        if let Self::Fracturing(object) = self {
+            object.set_burdens(burdens);
         }
     }
 

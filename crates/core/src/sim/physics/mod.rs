@@ -33,7 +33,7 @@ use self::{
 };
 pub(super) use self::{
     balls::MovingBall,
-    contacts::{Contact, ContactKey, ContactSide, ReportedContact},
+    contacts::{Contact, ContactKey, ContactSide, ReportedContact, RestingPush},
     crash::{CrashStaging, Launch},
     neighbours::{NearbyHull, PiecePush},
 };
