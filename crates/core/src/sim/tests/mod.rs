@@ -2,6 +2,8 @@
 
 mod blame;
 mod breaches;
+mod car_to_car;
+mod car_to_pieces;
 mod collisions;
 mod cover;
 mod crumpling;
@@ -14,6 +16,7 @@ mod objects;
 mod placements;
 mod properties;
 mod recordings;
+mod scenes;
 mod shapes;
 mod stress;
 mod stress_solver;
