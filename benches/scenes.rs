@@ -1,6 +1,5 @@
 //! Times scenes: crashes against real time, and what objects cost that nothing touches.
 
-
 use std::time::Instant;
 
 use blastlab::{formats, material::Library, project::Scenario, sim::Simulation};
@@ -58,7 +57,9 @@ fn samples(library: &Library) -> BenchResult {
         let scenario = formats::load_scenario(format!("assets/scenarios/{name}.ron"))?;
         let seconds = RunTimes::measure(&scenario, library, threads)?.total();
         let speed = scenario.duration / seconds;
-        println!("{name}, threads {threads}: {seconds:.3} s, {speed:.1} times as fast as real time");
+        println!(
+            "{name}, threads {threads}: {seconds:.3} s, {speed:.1} times as fast as real time"
+        );
     }
     Ok(())
 }

@@ -10,7 +10,9 @@ use glam::DVec3;
 use super::{Camera, ObjectPicture, Overlay, SectionScale, Staging, camera::CameraShift};
 
 /// A scene is framed with room for each moving object to go on for this many seconds.
-const ROOM_AHEAD: f64 = 0.6;
+const ROOM_AHEAD: f64 = 0.8;
+/// The corners of a scene's box are mostly empty, so the camera comes this much closer than to one asset.
+const SCENE_ZOOM: f64 = 1.3;
 
 /// Everything that decides what is drawn. It holds no GL resources, and is cheap to clone. It
 /// dereferences to its active object, which is the one that tools and legends are about.
@@ -48,7 +50,7 @@ impl Picture {
 
         let [width, height] = size.map(f64::from);
         let mut camera = side.map_or(picture.staging().camera, Camera::from_side);
-        camera.frame(picture.bounds_to_frame(), width / height);
+        picture.frame_with(&mut camera, width / height);
         picture.camera = camera.shifted(picture.camera_shift());
         picture
     }
@@ -112,11 +114,18 @@ impl Picture {
         self.objects.iter().map(ObjectPicture::bounds).fold(Bounds::around([]), Bounds::union)
     }
 
-    /// What a camera must see to take in the whole picture, before it follows anything.
-    pub fn bounds_to_frame(&self) -> Bounds {
-        if !self.is_scene() {
-            return self.staging().bounds_to_frame(self.meshes.bounds);
+    /// Points `camera` at the whole picture, before it follows anything.
+    pub fn frame_with(&self, camera: &mut Camera, aspect: f64) {
+        if self.is_scene() {
+            camera.frame(self.scene_bounds(), aspect);
+            camera.zoom(SCENE_ZOOM);
+        } else {
+            camera.frame(self.staging().bounds_to_frame(self.meshes.bounds), aspect);
         }
+    }
+
+    /// The part of a scene in which things happen.
+    pub(super) fn scene_bounds(&self) -> Bounds {
         // Scenery is often a road or a yard, far larger than what happens on it.
         let has_only_scenery = self.objects.iter().all(|object| object.is_scenery);
         let mut bounds = Bounds::around([]);

@@ -25,6 +25,7 @@ mod replacing;
 mod samples;
 #[cfg(unix)]
 mod saving;
+mod scenes;
 mod schemas;
 mod sections;
 mod targets;

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
     disk::{Listing, ProjectFolder},
+    document::Scenario,
     formats::Content,
+    project::open_as,
     project::{open, variants::Outdated},
     report::OutdatedVariant,
+    sim::SetupError,
     study::{Case, HitTable, Outcome, Trial, TrialError, number_duplicates},
 };
 
@@ -152,6 +155,12 @@ impl RunResults {
                 return self.outcomes.push(outcome);
             }
             Err(TrialError::Unreadable(error)) => error.to_string(),
+            // Some flaws show only once the assets are cut, and then need their line found.
+            Err(TrialError::Setup(SetupError::Flaw(flaw)))
+                if let Ok(opened) = open_as::<Scenario>(&scenario.path) =>
+            {
+                opened.locate_one(flaw).to_string()
+            }
             Err(TrialError::Setup(error)) => {
                 FileError::new(&scenario.path, error.to_string()).to_string()
             }

@@ -21,7 +21,7 @@ impl Sun {
     /// Covers the objects and the ground round them. Debris that flies further casts no shadow, which
     /// is better than blurring all shadows to take it in.
     pub fn over(picture: &Picture) -> Self {
-        let bounds = if picture.is_scene() { picture.bounds_to_frame() } else { picture.bounds() };
+        let bounds = if picture.is_scene() { picture.scene_bounds() } else { picture.bounds() };
         let center = bounds.center() + picture.travel();
         let room = if picture.is_scene() { 0.75 } else { 1.2 };
         let reach = (bounds.size().length() * room + 1.0) as f32;

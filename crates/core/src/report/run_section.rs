@@ -7,6 +7,7 @@ use maud::{Markup, html};
 use super::{
     Heatmap, Outlines, counted, damage_sentence, location_name,
     plot::{PlotMark, PlotSeries, plot},
+    run_text::fate_text,
 };
 use crate::{
     document::CrashFigure,
@@ -45,8 +46,16 @@ pub(super) fn run_section(
 ) -> Markup {
     let impacts = impacts_in(&outcome.history);
     let hardest = VehicleImpact::hardest(&impacts).and_then(VehicleImpact::crash_figures);
+    let is_another_damaged_vehicle = |other: &Outcome| {
+        other.case.scenario.active() != outcome.case.scenario.active()
+            && other.end().vehicle.is_some_and(|vehicle| vehicle.overall_damage() > 0.0)
+    };
     html! {
         h2 { (outcome.name()) }
+        @if outcome.case.scenario.is_scene() {
+            (objects_table(outcome))
+            h3 { (outcome.case.scenario.object().title()) }
+        }
         @if let (Some(headline), Some(sections)) = (outcome.headline(), outcome.end().sections()) {
             @let scoring = Scoring::with_bands(outcome.case.configuration.severity_bands);
             p { b { (damage_sentence(&headline, sections, &scoring)) } }
@@ -64,12 +73,35 @@ pub(super) fn run_section(
             @if let Some(figures) = hardest { (pulse_plot(figures)) }
             (history_plots(outcome))
         }
+        @for other in outcome.by_object().filter(is_another_damaged_vehicle) { (vehicle_section(&other)) }
+    }
+}
+
+fn objects_table(outcome: &Outcome) -> Markup {
+    html! {
+        table {
+            (header_row(["Object", "At the end"]))
+            @for object in outcome.by_object() {
+                tr { td { (object.case.scenario.object().title()) } td { (fate_text(&object)) } }
+            }
+        }
+    }
+}
+
+/// The impacts and heatmaps of a vehicle in a scene, other than the one that the section is about.
+fn vehicle_section(vehicle: &Outcome) -> Markup {
+    let impacts = impacts_in(&vehicle.history);
+    html! {
+        h3 { (vehicle.case.scenario.object().title()) }
+        (losses_table(&impacts))
+        @if vehicle.setup.crumples() { (crash_table(&impacts)) }
+        (heatmaps(vehicle, None))
     }
 }
 
 fn inputs_and_expectations(outcome: &Outcome) -> Markup {
     let mut materials: Vec<&Material> = Vec::new();
-    for material in outcome.setup.materials() {
+    for material in outcome.scene.objects.iter().flat_map(|object| object.setup.materials()) {
         if !materials.contains(&material) {
             materials.push(material);
         }

@@ -73,6 +73,12 @@ fn run_text(outcome: &Outcome) -> String {
         let ticks = counted(end.solver.ticks_cut_short as usize, "tick");
         lines.push(format!("  solver  cut short in {ticks}; raise stress_solver_iterations"));
     }
+    if outcome.case.scenario.is_scene() {
+        for object in outcome.by_object() {
+            let title = object.case.scenario.object().title();
+            lines.push(format!("  object  {title}: {}", fate_text(&object)));
+        }
+    }
     lines.push(format!("  hash    {:016x}", outcome.latest().hash));
     for (expectation, result) in &outcome.findings {
         let verdict = if result.passed() { "pass" } else { "FAIL" };
@@ -99,7 +105,8 @@ fn overview_lines(outcome: &Outcome) -> Vec<String> {
         broken += &format!(", the first at {:.2} s", tick.seconds());
     }
 
-    let mut lines = vec![format!("{}: {:.2} s, {chunks}, {model}", outcome.name(), end.time)];
+    let name = outcome.case.name_with_object();
+    let mut lines = vec![format!("{name}: {:.2} s, {chunks}, {model}", end.time)];
     if let (Some(vehicle), Some(headline)) = (end.vehicle, outcome.headline()) {
         let damage = vehicle.overall_damage();
         lines.push(format!("  vehicle {headline} (overall damage {damage:.0})"));
@@ -113,6 +120,21 @@ fn overview_lines(outcome: &Outcome) -> Vec<String> {
         format!("  health  {:.1} % on average", 100.0 * end.mean_health),
     ]);
     lines
+}
+
+/// What has become of the active object, in a few words.
+pub(super) fn fate_text(outcome: &Outcome) -> String {
+    let end = outcome.end();
+    if outcome.setup.is_scenery {
+        "fixed".to_owned()
+    } else if let Some(story) = crash_story(outcome) {
+        story
+    } else if end.bonds_broken == 0 {
+        "whole".to_owned()
+    } else {
+        let loose = 100.0 * end.mass_loose;
+        format!("{:.1} % of its bonds broken, {loose:.1} % of its mass loose", end.percent_broken())
+    }
 }
 
 /// A line on the impact, and under it what was lost and the figures of a crash test, three to a line.

@@ -87,7 +87,7 @@ impl Experiment {
         let mut subjects = Vec::new();
         for trial in &self.trials {
             let Ok(case) = &trial.result else { continue };
-            let family = &case.scenario.family;
+            let family = case.scenario.family();
             if family.front.is_some() && !vehicles.contains(&family) {
                 vehicles.push(family);
                 subjects.push(trial.subject);

@@ -48,6 +48,8 @@ pub(crate) use engine_check::falls_in_the_engine;
 pub(crate) use expectations::ExpectationResult;
 pub(crate) use explanation::margin_text;
 pub(crate) use fit::{Fit, SeedSummary};
-pub(crate) use json::{AssessmentJson, RunJson, SectionsJson, SeverityJson, location_names};
+pub(crate) use json::{
+    AssessmentJson, FateJson, RunJson, SectionsJson, SeverityJson, location_names,
+};
 pub(crate) use logs::LogSample;
 pub(crate) use runner::parallel_map;

@@ -64,7 +64,7 @@ impl StandardBatch {
             }
         }
         if self.has_weapons
-            && let Some(front) = case.scenario.family.front
+            && let Some(front) = case.scenario.family().front
         {
             // An asset that cannot be built needs no aim, as each of its runs reports the cause.
             let asset = case.scenario.build_asset(&Progress::default());
@@ -79,9 +79,9 @@ impl StandardBatch {
 
     fn case_with(&self, case: &Case, name: String, forces: Vec<Force>) -> Case {
         let mut varied = case.copy_named(name);
+        // A standard test is of the vehicle by itself, wherever its scenario has it.
+        varied.scenario = case.scenario.alone();
         varied.scenario.forces = forces;
-        varied.scenario.expectations.clear();
-        varied.scenario.description.clear();
         if !self.keep_duration {
             varied.scenario.duration = RUN_DURATION;
         }

@@ -134,7 +134,7 @@ impl ComparePage {
     fn run_batch(&mut self, context: &HandlerContext<'_>) {
         let Some(case) = context.preview.case() else { return };
         let mut settings = self.settings.clone();
-        settings.every_vehicle |= case.scenario.family.front.is_none();
+        settings.every_vehicle |= case.scenario.family().front.is_none();
         let is_project = self.settings.kind == BatchKind::Project;
         let order = BatchOrder {
             open_case: case.clone(),

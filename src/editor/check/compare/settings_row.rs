@@ -113,7 +113,7 @@ fn batch_options(ui: &mut Ui, batch: &mut StandardBatch) {
 
 fn vehicle_choice(ui: &mut Ui, panel: &PanelContext<'_>, every_vehicle: &mut bool) {
     const LABEL: &str = "Every vehicle";
-    if panel.scenario().family.front.is_some() {
+    if panel.scenario().family().front.is_some() {
         ui.checkbox(every_vehicle, LABEL).on_hover_text(
             "Each different vehicle of the project's scenarios, and not only the open one",
         );

@@ -47,7 +47,7 @@ impl Navigator {
             self.staging = Some(staging);
             self.camera = staging.camera;
         }
-        self.camera.frame(picture.bounds_to_frame(), view.aspect_ratio().into());
+        picture.frame_with(&mut self.camera, view.aspect_ratio().into());
         self.framed = Some(bounds);
     }
 

@@ -19,9 +19,7 @@ use glam::{DVec3, Vec3, dvec3};
 use gltf::Gltf;
 use serde_json::{Value, json};
 
-use super::{
-    *,
-};
+use super::*;
 use crate::{
     document::{AssetSource, LinkedContent, MeshAsset, Scenario},
     formats::scene::{UniqueNames, portable_name},

@@ -1,6 +1,6 @@
 //! Compares one run with its record in a baseline.
 
-use std::{cmp::Ordering, fmt};
+use std::{cmp::Ordering, collections::BTreeSet, fmt};
 
 use strum::VariantArray;
 
@@ -188,6 +188,52 @@ impl Comparison {
 
     /// Fills only `differences` and `sections`. Each side is a run and its repeats.
     pub(super) fn of_figures(old: &[Figures], new: &[Figures]) -> Self {
+        let is_scene = |side: &[Figures]| side.iter().any(|figures| !figures.objects.is_empty());
+        let mut comparison = if is_scene(old) && is_scene(new) {
+            Self::of_scenes(old, new)
+        } else {
+            Self::of_one_object(old, new)
+        };
+        let is_headline = |difference: &Difference| difference.kind == FigureKind::Headline;
+        comparison.differences.sort_by(|a, b| {
+            is_headline(b).cmp(&is_headline(a)).then(b.importance.total_cmp(&a.importance))
+        });
+        comparison
+    }
+
+    /// Compares the objects of the same name. One that is on only one side is a difference too.
+    fn of_scenes(old: &[Figures], new: &[Figures]) -> Self {
+        let names = old.iter().chain(new).flat_map(|figures| figures.objects.keys());
+        let mut comparison = Self::default();
+        for name in BTreeSet::from_iter(names) {
+            let presence = |figures: &Figures| {
+                let state = if figures.objects.contains_key(name) { "there" } else { "absent" };
+                Some(Figure::Text(state.to_owned()))
+            };
+            if let Some((old, new)) = scatters(old, new, presence) {
+                let kind = FigureKind::WholeAsset;
+                comparison.differences.extend(Difference::between(
+                    name.clone(),
+                    old,
+                    new,
+                    0.0,
+                    kind,
+                    1.0,
+                ));
+            }
+
+            let [old, new] = [old, new].map(|side| {
+                Vec::from_iter(side.iter().filter_map(|figures| figures.objects.get(name)).cloned())
+            });
+            for difference in Self::of_one_object(&old, &new).differences {
+                let what = format!("{name}: {}", difference.what);
+                comparison.differences.push(Difference { what, ..difference });
+            }
+        }
+        comparison
+    }
+
+    fn of_one_object(old: &[Figures], new: &[Figures]) -> Self {
         let mut comparison = Self::default();
         let is_vehicle = new.iter().any(Figures::is_of_a_vehicle);
         for measure in MEASURES {
@@ -205,11 +251,6 @@ impl Comparison {
         for channel in Channel::ALL {
             comparison.compare_cells(old, new, channel);
         }
-
-        let is_headline = |difference: &Difference| difference.kind == FigureKind::Headline;
-        comparison.differences.sort_by(|a, b| {
-            is_headline(b).cmp(&is_headline(a)).then(b.importance.total_cmp(&a.importance))
-        });
         comparison
     }
 

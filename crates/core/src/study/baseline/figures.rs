@@ -9,7 +9,7 @@ use super::{onset::Onset, scatter::Figure};
 use crate::{
     sections::{Assessment, Cell, Channel, Snapshot},
     sim::Component,
-    study::{Outcome, RunJson, SectionsJson},
+    study::{FateJson, Outcome, RunJson, SectionsJson},
 };
 
 /// The figures of a run that are compared. A repeat stores only these.
@@ -41,6 +41,9 @@ pub struct Figures {
     /// Only a vehicle that had an impact has this key.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     impacts: Vec<ImpactFigures>,
+    /// The figures of each object, by its name. Only a scene of several has this key.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) objects: BTreeMap<String, Self>,
 }
 
 /// The figures of one impact that are compared. Those of a crash test are `null` for a fracturing body.
@@ -89,6 +92,20 @@ impl VehicleFigures {
 
 impl Figures {
     pub(super) fn new(run: &RunJson, onset: Option<Onset>) -> Self {
+        let mut figures = Self { cover_left: run.cover_left, onset, ..Self::of_object(&run.fate) };
+        if run.objects.len() > 1 {
+            for object in &run.objects {
+                figures.objects.insert(object.name.clone(), Self::of_object(&object.fate));
+            }
+        }
+        figures
+    }
+
+    pub(super) fn has_broken_bonds(&self) -> bool {
+        self.bonds_broken > 0.0 || self.objects.values().any(Self::has_broken_bonds)
+    }
+
+    fn of_object(run: &FateJson) -> Self {
         let assessment = run.assessment.as_ref().map(|assessment| VehicleFigures {
             sections: assessment.sections.clone(),
             overall_damage: assessment.severity.overall_damage,
@@ -106,13 +123,14 @@ impl Figures {
             bonds_broken: run.bonds_broken as f64,
             pieces: run.pieces as f64,
             mass_loose: run.mass_loose,
-            cover_left: run.cover_left,
+            cover_left: None,
             mean_health: run.mean_health,
             first_break: run.first_break,
-            onset,
+            onset: None,
             damage: run.damage.clone(),
             assessment,
             impacts: impacts.collect(),
+            objects: BTreeMap::new(),
         }
     }
 

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    document::{AssetSource, LinkedContent},
+    document::{AssetSource, LinkedContent, Placement, SceneObject},
     figures::as_typed,
     material::Property,
     study::{Case, number_duplicates},
@@ -126,41 +126,75 @@ impl fmt::Display for InputChange {
     }
 }
 
+/// Adds all of an object but its asset and its parts. What is as usual is left out, as it was before
+/// objects had places.
+fn add_object_settings(settings: &mut Value, object: &SceneObject) {
+    let family = &object.family;
+    settings["front"] = json!(family.front);
+    settings["anchors"] = json!(family.anchor_override());
+    if family.front.is_some() {
+        settings["body"] = json!(family.body);
+    }
+    if object.placement != Placement::default() {
+        let Placement { position, turn, velocity } = object.placement;
+        settings["position"] = json!(position);
+        settings["turn"] = json!(turn);
+        settings["velocity"] = json!(velocity);
+    }
+    if object.is_fixed {
+        settings["fixed"] = json!(true);
+    }
+    if let Some(seed) = object.seed {
+        settings["seed"] = json!(seed);
+    }
+}
+
 /// The name of each subject, with its settings as a tree.
 fn subjects_of(case: &Case) -> Vec<(String, Value)> {
     let Case { scenario, library, configuration, .. } = case;
-    let family = scenario.family();
 
     let mut project_settings = json!({
         "rules": configuration.rules.key(),
         "stress_solver_iterations": configuration.stress_solver_iterations,
     });
+    if scenario.objects.iter().any(SceneObject::is_vehicle) {
+        project_settings["severity_bands"] = json!(configuration.severity_bands);
+    }
     let mut scenario_settings = json!({
         "duration": scenario.duration,
         "seed": scenario.seed,
         "self_weight": scenario.self_weight,
         "debris": scenario.debris,
-        "front": family.front,
-        "anchors": family.anchor_override(),
     });
-    // These two matter only to a vehicle.
-    if family.front.is_some() {
-        project_settings["severity_bands"] = json!(configuration.severity_bands);
-        scenario_settings["body"] = json!(family.body);
-    }
     let mut subjects = vec![
         ("Blastlab".to_owned(), json!({ "version": env!("CARGO_PKG_VERSION") })),
-        ("Asset".to_owned(), asset_settings(&family.asset)),
         ("Project".to_owned(), project_settings),
-        ("Scenario".to_owned(), scenario_settings),
     ];
 
-    for part in family.parts_by_id() {
-        let material = part.material.find(library).map(|material| &material.name);
-        let settings =
-            json!({ "material": material, "density": part.density, "acts_as": part.acts_as });
-        subjects.push((format!("Part {}", part.name), settings));
+    for object in &scenario.objects {
+        let family = &object.family;
+        let mut own_settings = json!({});
+        // The settings of a scenario's only object are stored as the scenario's, with no name.
+        let (settings, of_it) = if scenario.is_scene() {
+            (&mut own_settings, format!(" of {}", object.title()))
+        } else {
+            (&mut scenario_settings, String::new())
+        };
+        add_object_settings(settings, object);
+        if scenario.is_scene() {
+            subjects.push((format!("Object {}", object.title()), own_settings));
+        }
+
+        subjects.push((format!("Asset{of_it}"), asset_settings(&family.asset)));
+        for part in family.parts_by_id() {
+            let material = part.material.find(library).map(|material| &material.name);
+            let settings =
+                json!({ "material": material, "density": part.density, "acts_as": part.acts_as });
+            subjects.push((format!("Part {}{of_it}", part.name), settings));
+        }
     }
+    subjects.push(("Scenario".to_owned(), scenario_settings));
+
     for position in scenario.materials_in(library) {
         let material = &library.materials[position];
         let values = Property::ALL

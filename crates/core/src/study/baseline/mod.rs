@@ -46,8 +46,13 @@ pub struct RunRecord {
 impl RunRecord {
     /// A record without repeats; [`Repeats`] adds those.
     pub fn of(outcome: &Outcome) -> Self {
+        let mut run = RunJson::of(outcome);
+        // One object's keys would only repeat the run's own.
+        if !outcome.case.scenario.is_scene() {
+            run.objects.clear();
+        }
         Self {
-            run: RunJson::of(outcome),
+            run,
             named_by_path: true,
             onset: Some(Onset::of(&outcome.history)),
             repeats: Vec::new(),
@@ -81,7 +86,7 @@ impl RunRecord {
              breaks varies as with another seed; save the baseline again"
                 .to_owned(),
         );
-        if self.run.assessment.is_some() {
+        if self.run.fate.assessment.is_some() {
             changes.push(
                 "Blastlab 0.1 counted a vehicle's beam damage and overall damage as health lost. They are now \
                  the share of the structure that is used up, so the two cannot be compared"

@@ -32,7 +32,7 @@ impl Repeats {
     /// one only its probes.
     pub fn add_as_needed(self, runs: &mut [(&Case, &mut RunRecord)], runner: &Runner<'_>) {
         let probes = Self(self.0.min(PROBES));
-        probes.fill_up(runs, |record| record.run.bonds_broken > 0, runner, 0.3);
+        probes.fill_up(runs, |record| record.figures().has_broken_bonds(), runner, 0.3);
         self.fill_up(runs, is_chaotic, runner, 1.0);
     }
 

@@ -8,4 +8,4 @@ mod assessment;
 mod run;
 
 pub use assessment::{AssessmentJson, SectionsJson, SeverityJson, location_names};
-pub use run::RunJson;
+pub use run::{FateJson, RunJson};

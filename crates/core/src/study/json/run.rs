@@ -39,20 +39,11 @@ pub struct RunJson {
     /// The number of bonds, including those to the world.
     #[serde(skip_deserializing)]
     bonds: usize,
-    /// The number of bonds that are broken at the end.
-    #[serde(deserialize_with = "read_count")]
-    pub bonds_broken: usize,
-    /// The number of pieces at the end. A piece is a group of chunks that unbroken bonds hold together.
-    #[serde(deserialize_with = "read_count")]
-    pub pieces: usize,
+    #[serde(flatten)]
+    pub fate: FateJson,
     /// The largest number of pieces that were moving at once.
     #[serde(skip_deserializing)]
     most_moving: usize,
-    /// The share of the mass, from 0 to 1, that is no longer held to the world at the end. For an asset
-    /// without anchors it is the share outside the heaviest piece.
-    // Release 0.1 did not write this key.
-    #[schemars(with = "f64")]
-    pub mass_loose: Option<f64>,
     /// The share of the intact asset's broad outline, from 0 to 1, that still blocks a line of sight
     /// at the end. Anchored and loose chunks count alike, wherever they lie.
     // Releases 0.1 and 0.2 did not write this key.
@@ -61,16 +52,9 @@ pub struct RunJson {
     /// The length of the run, in seconds.
     #[serde(skip_deserializing)]
     duration: f64,
-    /// When the first bond broke, in seconds, or `null` if none did.
-    pub first_break: Option<f64>,
-    /// The mean health of all bonds at the end, from 0 to 1. A broken bond counts as 0.
-    pub mean_health: f64,
     /// The health of the weakest unbroken bond at the end, from 0 to 1. It is 0 if none is left.
     #[serde(skip_deserializing)]
     weakest_health: f64,
-    /// The health that all bonds together lost to each source of damage, such as `shock_wave` or `gravity`.
-    #[schemars(with = "BTreeMap<String, f64>")]
-    pub damage: Option<BTreeMap<String, f64>>,
     #[serde(skip_deserializing)]
     solver: SolverJson,
     /// A hash of the run, as 16 hexadecimal digits. Identical runs have the same hash.
@@ -86,6 +70,41 @@ pub struct RunJson {
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String", extend("enum" = BodyKind::ALL.map(BodyKind::key)))]
     body: Option<&'static str>,
+    /// Each object of the scenario, in its order. The keys above are about the first, or the one that
+    /// `--object` names. A baseline has this key only for a scene of several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub objects: Vec<ObjectJson>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ObjectJson {
+    /// The object's name, or else that of its shape or file.
+    pub name: String,
+    #[serde(flatten)]
+    pub fate: FateJson,
+}
+
+/// What has become of one object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FateJson {
+    /// The number of bonds that are broken at the end.
+    #[serde(deserialize_with = "read_count")]
+    pub bonds_broken: usize,
+    /// The number of pieces at the end. A piece is a group of chunks that unbroken bonds hold together.
+    #[serde(deserialize_with = "read_count")]
+    pub pieces: usize,
+    /// The share of the mass, from 0 to 1, that is no longer held to the world at the end. For an asset
+    /// without anchors it is the share outside the heaviest piece.
+    // Release 0.1 did not write this key.
+    #[schemars(with = "f64")]
+    pub mass_loose: Option<f64>,
+    /// When the first bond broke, in seconds, or `null` if none did.
+    pub first_break: Option<f64>,
+    /// The mean health of all bonds at the end, from 0 to 1. A broken bond counts as 0.
+    pub mean_health: f64,
+    /// The health that all bonds together lost to each source of damage, such as `shock_wave` or `gravity`.
+    #[schemars(with = "BTreeMap<String, f64>")]
+    pub damage: Option<BTreeMap<String, f64>>,
     /// The score of all damage together. Only a vehicle has this key.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "AssessmentJson")]
@@ -110,7 +129,11 @@ impl RunJson {
             observed: result.observed.clone(),
             fragile: result.is_fragile,
         });
-        let mut run = Self {
+        let objects = outcome.by_object().map(|object| ObjectJson {
+            name: object.case.scenario.object().title(),
+            fate: FateJson::of(&object),
+        });
+        Self {
             scenario: case.name.clone(),
             blastlab: Some(env!("CARGO_PKG_VERSION").to_owned()),
             rules: case.rules().key(),
@@ -118,18 +141,11 @@ impl RunJson {
             seed: case.scenario.seed,
             chunks: outcome.asset.support_chunks().len(),
             bonds: end.bonds,
-            bonds_broken: end.bonds_broken,
-            pieces: end.pieces,
+            fate: FateJson::of(outcome),
             most_moving: outcome.most_moving(),
-            mass_loose: Some(end.mass_loose),
             cover_left: Some(outcome.cover_left()),
             duration: end.time,
-            first_break: outcome.first_break().map(Tick::seconds),
-            mean_health: end.mean_health,
             weakest_health: end.weakest_health,
-            damage: Some(
-                Source::ALL.map(|source| (source.key().to_owned(), end.damage.by(source))).into(),
-            ),
             solver: SolverJson {
                 iterations: end.solver.iterations,
                 residual: end.solver.residual,
@@ -138,22 +154,38 @@ impl RunJson {
             hash: format!("{:016x}", outcome.latest().hash),
             passed: outcome.passed(),
             expectations: expectations.collect(),
-            body: None,
+            body: end.vehicle.map(|_| case.scenario.family().body.key()),
+            objects: objects.collect(),
+        }
+    }
+}
+
+impl FateJson {
+    fn of(outcome: &Outcome) -> Self {
+        let end = outcome.end();
+        let mut fate = Self {
+            bonds_broken: end.bonds_broken,
+            pieces: end.pieces,
+            mass_loose: Some(end.mass_loose),
+            first_break: outcome.first_break().map(Tick::seconds),
+            mean_health: end.mean_health,
+            damage: Some(
+                Source::ALL.map(|source| (source.key().to_owned(), end.damage.by(source))).into(),
+            ),
             assessment: None,
             summary: None,
             impacts: None,
         };
-
         if let Some(sections) = end.sections() {
-            let bands = case.configuration.severity_bands;
+            let bands = outcome.case.configuration.severity_bands;
             let impacts = impacts_in(&outcome.history);
-            run.body = Some(case.scenario.family().body.key());
-            run.assessment = Some(AssessmentJson::of_damage(sections, &Scoring::with_bands(bands)));
-            run.summary = outcome.headline().map(|headline| headline.to_string());
-            run.impacts =
+            fate.assessment =
+                Some(AssessmentJson::of_damage(sections, &Scoring::with_bands(bands)));
+            fate.summary = outcome.headline().map(|headline| headline.to_string());
+            fate.impacts =
                 Some(impacts.iter().map(|impact| ImpactJson::of(impact, &bands)).collect());
         }
-        run
+        fate
     }
 }
 
