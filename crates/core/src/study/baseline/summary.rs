@@ -250,8 +250,10 @@ mod tests {
         serde_json::from_value(run).unwrap()
     }
 
-    /// Each run is a name, and its overall damage and its broken bonds before and after the edit.
-    fn summary(runs: &[(&str, Option<[f64; 2]>, [u32; 2])]) -> String {
+    /// A run's name, and its overall damage and its broken bonds before and after the edit.
+    type EditedRun = (&'static str, Option<[f64; 2]>, [u32; 2]);
+
+    fn summary(runs: &[EditedRun]) -> String {
         let records = |side: usize, health: u32| {
             Vec::from_iter(runs.iter().map(|(name, damage, broken)| {
                 record(name, damage.map(|damage| damage[side]), broken[side], health)
