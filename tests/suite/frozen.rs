@@ -147,7 +147,7 @@ fn a_project_of_release_0_2_opens_whole() {
 }
 
 #[test]
-fn the_scenarios_of_release_0_2_match_its_baseline_but_for_what_blasts_now_throw() {
+fn the_scenarios_of_release_0_2_match_its_baseline_but_for_what_blasts_throw_and_bumpers_take() {
     let root = frozen("release-0.2");
     let baseline = format!("{root}/baseline.json");
     let runs = Project::new().run(&["run", &root, "--baseline", &baseline, "--json"]).json();
@@ -160,7 +160,12 @@ fn the_scenarios_of_release_0_2_match_its_baseline_but_for_what_blasts_now_throw
         }
     }
     // In release 0.2 the chunks that these blasts free stayed wedged, and broke the bonds around them.
-    assert_eq!(differing, ["bridge", "coarse-wall", "house", "wall"]);
+    // Its cars had no bumpers.
+    differing.sort_unstable();
+    assert_eq!(
+        differing,
+        ["bridge", "car-front", "car-front-left", "coarse-wall", "house", "wall"]
+    );
 }
 
 #[test]

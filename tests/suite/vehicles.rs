@@ -133,6 +133,39 @@ fn write_car(project: &Project, duration: f64, forces: &str) {
     project.write("car.ron", format!("{family} forces: [{forces}], expectations: [])"));
 }
 
+#[test]
+fn a_mesh_of_the_sedan_rates_like_the_built_in_one() {
+    let project = Project::new();
+    project.edit("scenarios/car-front.ron", "chunks: 500", "chunks: 20");
+    project.command("export scenarios/car-front.ron -o sedan.glb").assert_ends(0, "");
+    for crash in ["SideLeft, speed: 32", "Front, speed: 56", "Roof, speed: 25", "Rear, speed: 4"] {
+        write_car(&project, 0.4, &format!("(time: 0.1, action: Crash(kind: {crash}))"));
+        let built_in = project.read("car.ron");
+        // As in any mesh that is made a vehicle, all panels are of the frame's material.
+        let body = r#"[(name: "Body", material: (name: "Car frame"), density: 160),
+            (name: "Glass", material: (name: "Car glass"), density: 160),
+            (name: "Bumpers", material: (name: "Car bumper"), density: 160),
+            (name: "Wheels", material: (name: "Car tyre"), density: 160)]"#;
+        let family = format!(
+            r#"(asset: File(file: "sedan.glb"), front: MinusY, body: Crumpling, parts: {body})"#
+        );
+        let forces = &built_in[built_in.find("forces:").unwrap()..];
+        project.write(
+            "mesh.ron",
+            format!(r#"(kind: "scenario", version: 2, duration: 0.4, family: {family}, {forces}"#),
+        );
+
+        let [built_in, mesh] = ["car", "mesh"].map(|name| {
+            project.command(&format!("run {name}.ron --json")).json()["assessment"].take()
+        });
+        for key in ["damageName", "mostDamagedLocation"] {
+            assert_eq!(mesh[key], built_in[key], "{crash}");
+        }
+        let [expected, found] = [built_in, mesh].map(|run| run["overallDamage"].as_f64().unwrap());
+        assert!((found - expected).abs() <= 0.2 * expected, "{crash}: {found} {expected}");
+    }
+}
+
 fn places_of_impacts(json: &Value) -> Vec<&str> {
     let impacts = json["impacts"].as_array().unwrap();
     impacts.iter().map(|impact| impact["location"].as_str().unwrap()).collect()

@@ -5,7 +5,9 @@ use blastlab_runtime::{Bond, DebrisBudget, ForceId, Hit, PartId, Pose, Tick};
 use glam::DVec3;
 
 use crate::{
-    document::{Action, BodyKind, CarPart, Configuration, Flaw, Force, Front, Scenario, Weapon},
+    document::{
+        Action, AssetSource, BodyKind, CarPart, Configuration, Flaw, Force, Front, Scenario, Weapon,
+    },
     material::{Fault, Library, Material, RuleSet},
 };
 
@@ -56,6 +58,8 @@ impl PartialEq for PartSetup {
 pub struct VehicleSetup {
     pub front: Front,
     pub body: BodyKind,
+    /// A built-in shape has a chassis under its skin, which a mesh may lack.
+    pub is_built_in: bool,
 }
 
 /// Where an object is in the first tick, and how it moves.
@@ -170,6 +174,7 @@ impl Setup {
             }
         }
         let body = if crumples { BodyKind::Crumpling } else { BodyKind::Fracturing };
+        let is_built_in = matches!(family.asset, AssetSource::BuiltIn(_));
         Ok(Self {
             parts,
             forces: scenario.forces.iter().map(without_name).collect(),
@@ -182,7 +187,7 @@ impl Setup {
             vehicle: family
                 .front
                 .filter(|_| !object.is_fixed)
-                .map(|front| VehicleSetup { front, body }),
+                .map(|front| VehicleSetup { front, body, is_built_in }),
             start: Start { pose: object.placement.pose(), velocity: object.placement.velocity },
             is_scenery: object.is_fixed,
             last_tick: Tick::of_event(scenario.duration),

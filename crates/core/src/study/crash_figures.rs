@@ -66,7 +66,7 @@ impl CrashFigures {
         };
 
         Some(Self {
-            crush: Some(readings.last()?.crush.into()),
+            crush: Some(readings.last()?.lasting_crush.into()),
             dynamic_crush: largest(|reading| reading.crush),
             cabin_intrusion: largest(|reading| reading.intrusion),
             peak_g: accelerations_in_g.map(DVec3::length).reduce(f64::max),

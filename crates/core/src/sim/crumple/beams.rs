@@ -1,11 +1,18 @@
-//! Beams: springs with dampers, which change their length for good under too much force.
+//! Beams: springs with dampers, which yield under too much force.
+//!
+//! The first of a beam's yielding is its *give*, which it takes back once the load is off, as a
+//! bumper's foam does. Only what goes beyond that is for good, and counts as crush.
+
+use std::ops::Range;
 
 use glam::Vec3A;
 
-use super::nodes::MassNodes;
+use super::{nodes::MassNodes, tuning::RECOVERY};
 
 /// A beam cannot be crushed to less than this share of its length.
 const SHORTEST: f32 = 0.15;
+/// Beams are searched for ones that yield in runs of this many, most of which have none.
+const RUN: usize = 32;
 
 /// All values are in SI units.
 #[derive(Clone, Copy)]
@@ -18,6 +25,8 @@ pub(super) struct Beam {
     pub yield_force: f32,
     /// How many times the yield force it takes to stretch the beam.
     pub tension_ratio: f32,
+    /// How far the beam can yield either way and still recover.
+    pub give: f32,
     pub breaking_force: f32,
     /// Set for a beam that only pushes. Such a beam is slack when it is longer than at rest, and
     /// breaks beyond this length.
@@ -58,8 +67,10 @@ struct Springs {
 pub(super) struct Beams {
     pub all: Vec<Beam>,
     springs: Springs,
-    /// Each beam's plastic work, over its yield force times its length. That is about the share by
-    /// which it is crushed. In joules it would be the crash's energy, whatever the car is made of.
+    /// The rest length that each beam recovers to.
+    lasting_lengths: Vec<f32>,
+    /// Each beam's plastic work beyond its give, over its yield force times its length. That is about
+    /// the share by which it is crushed. In joules it would be the crash's energy, whatever the car is made of.
     pub crush: Vec<f32>,
     /// The indices of the beams that have broken since this list was last emptied.
     pub newly_broken: Vec<usize>,
@@ -76,15 +87,22 @@ impl Beam {
         self.tension_ratio * (rest_length / self.length).max(1.0)
     }
 
-    fn elastic_range(&self, rest_length: f32) -> ElasticRange {
+    /// A beam that has given way begins to recover while it still bears some of the load.
+    fn elastic_range(&self, rest_length: f32, lasting_length: f32) -> ElasticRange {
         let limit = |hardening: f32| (hardening * self.yield_force).min(self.breaking_force);
-        ElasticRange {
-            lowest: -limit(self.hardening_in_push(rest_length)),
-            highest: if self.slack_until.is_some() {
-                0.0
-            } else {
-                limit(self.hardening_in_pull(rest_length))
-            },
+        let push = -limit(self.hardening_in_push(rest_length));
+        let pull = if self.slack_until.is_some() {
+            0.0
+        } else {
+            limit(self.hardening_in_pull(rest_length))
+        };
+
+        if rest_length < lasting_length {
+            ElasticRange { lowest: push, highest: RECOVERY * push }
+        } else if rest_length > lasting_length {
+            ElasticRange { lowest: RECOVERY * pull, highest: pull }
+        } else {
+            ElasticRange { lowest: push, highest: pull }
         }
     }
 }
@@ -97,16 +115,18 @@ impl Springs {
             stiffnesses: list_of(|beam| beam.stiffness),
             dampings: list_of(|beam| beam.damping),
             rest_lengths: list_of(|beam| beam.length),
-            elastic_ranges: beams.iter().map(|beam| beam.elastic_range(beam.length)).collect(),
+            elastic_ranges: beams
+                .iter()
+                .map(|beam| beam.elastic_range(beam.length, beam.length))
+                .collect(),
             spans: vec![Vec3A::ZERO; beams.len()],
             lengths: list_of(|beam| beam.length),
             tensions: vec![0.0; beams.len()],
         }
     }
 
-    /// Finds the tensions as if nothing yielded. Returns true if any is outside its elastic range.
-    /// `step_rate` is the number of steps in a second.
-    fn find_tensions(&mut self, positions: &[Vec3A], step_rate: f32) -> bool {
+    /// Finds the tensions as if nothing yielded. `step_rate` is the number of steps in a second.
+    fn find_tensions(&mut self, positions: &[Vec3A], step_rate: f32) {
         // This loop gathers from the nodes and cannot be vectorised, so it does no more than it
         // must. It leaves the squared lengths in the list of tensions.
         for ((span, squared_length), &[from, to]) in
@@ -126,9 +146,12 @@ impl Springs {
                 + damping * step_rate * (length - *former_length);
             *former_length = length;
         }
+    }
 
+    /// True if any of the `beams` has a tension outside its elastic range.
+    fn is_any_yielding(&self, beams: Range<usize>) -> bool {
         // Unlike `any`, a fold has no early exit, and so can be vectorised.
-        let tensions = self.tensions.iter().zip(&self.elastic_ranges);
+        let tensions = self.tensions[beams.clone()].iter().zip(&self.elastic_ranges[beams]);
         tensions.fold(false, |is_any_exceeded, (&tension, range)| {
             is_any_exceeded | range.is_exceeded_by(tension)
         })
@@ -150,23 +173,44 @@ impl Springs {
 
 impl Beams {
     pub fn new(all: Vec<Beam>) -> Self {
-        let springs = Springs::of(&all);
-        Self { springs, crush: vec![0.0; all.len()], all, newly_broken: Vec::new() }
+        Self {
+            springs: Springs::of(&all),
+            lasting_lengths: all.iter().map(|beam| beam.length).collect(),
+            crush: vec![0.0; all.len()],
+            all,
+            newly_broken: Vec::new(),
+        }
     }
 
     pub fn set_yield_forces(&mut self, forces: &[f64]) {
         for (index, (beam, &force)) in self.all.iter_mut().zip(forces).enumerate() {
             beam.yield_force = force as f32;
             self.springs.elastic_ranges[index] =
-                beam.elastic_range(self.springs.rest_lengths[index]);
+                beam.elastic_range(self.springs.rest_lengths[index], self.lasting_lengths[index]);
         }
+    }
+
+    /// The beams that have given way and not yet recovered, each with the length that it will regain.
+    /// That fades with its lasting change, because a wreck's beams hold each other where they are.
+    pub fn given_way(&self) -> impl Iterator<Item = (&Beam, f32)> {
+        let lengths = self.lasting_lengths.iter().zip(&self.springs.rest_lengths);
+        let given_way = self.all.iter().zip(lengths).filter(|(_, (lasting, rest))| lasting != rest);
+        given_way.map(|(beam, (lasting, rest))| {
+            let soundness = (1.0 - (lasting - beam.length).abs() / beam.give).max(0.0);
+            (beam, soundness * (lasting - rest))
+        })
     }
 
     /// Adds the beams' forces to the nodes, for a step of `seconds`.
     pub fn add_forces(&mut self, nodes: &mut MassNodes, seconds: f32) {
         let step_rate = seconds.recip();
-        if self.springs.find_tensions(&nodes.positions, step_rate) {
-            for index in 0..self.all.len() {
+        self.springs.find_tensions(&nodes.positions, step_rate);
+        for first in (0..self.all.len()).step_by(RUN) {
+            let run = first..self.all.len().min(first + RUN);
+            if !self.springs.is_any_yielding(run.clone()) {
+                continue;
+            }
+            for index in run {
                 if !self.springs.elastic_ranges[index].is_exceeded_by(self.springs.tensions[index])
                 {
                     continue;
@@ -187,31 +231,43 @@ impl Beams {
         let beam = &self.all[index];
         let springs = &mut self.springs;
         let elastic_tension = springs.tensions[index];
-        let is_pulled = elastic_tension > 0.0;
-        if is_pulled && let Some(longest) = beam.slack_until {
+        let range = springs.elastic_ranges[index];
+        let is_lengthening = elastic_tension > range.highest;
+        if is_lengthening && let Some(longest) = beam.slack_until {
             return if springs.lengths[index] <= longest { Some(0.0) } else { None };
         }
 
         let former_rest_length = springs.rest_lengths[index];
-        let range = springs.elastic_ranges[index];
-        let (limit, hardening) = if is_pulled {
-            (range.highest, beam.hardening_in_pull(former_rest_length))
-        } else {
-            (range.lowest, beam.hardening_in_push(former_rest_length))
-        };
-        if hardening * beam.yield_force >= beam.breaking_force {
-            return None;
-        }
-
+        let lasting_length = &mut self.lasting_lengths[index];
+        let limit = if is_lengthening { range.highest } else { range.lowest };
         // Within one step the damper resists a change of length as a spring does.
         let stiffness = springs.stiffnesses[index] + springs.dampings[index] * step_rate;
-        let rest_length = (former_rest_length + (elastic_tension - limit) / stiffness)
+        let mut rest_length = (former_rest_length + (elastic_tension - limit) / stiffness)
             .max(SHORTEST * beam.length);
-        let change = rest_length - former_rest_length;
-        self.crush[index] += change.abs() * hardening / beam.length;
+
+        // A beam that recovers goes no further than its lasting length. One that yields drags that
+        // length along, once its give is used up.
+        if is_lengthening && former_rest_length < *lasting_length {
+            rest_length = rest_length.min(*lasting_length);
+        } else if !is_lengthening && former_rest_length > *lasting_length {
+            rest_length = rest_length.max(*lasting_length);
+        } else {
+            let hardening = if is_lengthening {
+                beam.hardening_in_pull(former_rest_length)
+            } else {
+                beam.hardening_in_push(former_rest_length)
+            };
+            if hardening * beam.yield_force >= beam.breaking_force {
+                return None;
+            }
+            let dragged = lasting_length.max(rest_length - beam.give).min(rest_length + beam.give);
+            self.crush[index] += (dragged - *lasting_length).abs() * hardening / beam.length;
+            *lasting_length = dragged;
+        }
+
         springs.rest_lengths[index] = rest_length;
-        springs.elastic_ranges[index] = beam.elastic_range(rest_length);
-        Some(elastic_tension - stiffness * change)
+        springs.elastic_ranges[index] = beam.elastic_range(rest_length, *lasting_length);
+        Some(elastic_tension - stiffness * (rest_length - former_rest_length))
     }
 
     fn break_beam(&mut self, index: usize) {

@@ -3,7 +3,7 @@
 use blastlab_geometry::{Bounds, NodeWeights, Skeleton};
 use glam::{DVec3, Vec3, Vec3A, dvec3};
 
-use super::nodes::MassNodes;
+use super::{beams::Beams, nodes::MassNodes};
 use crate::sections::Grid;
 
 /// The cabin, as shares of the vehicle's width, length and height. No mesh says where its cabin is.
@@ -22,7 +22,9 @@ pub struct Readings {
     pub cabin: [Vec3; Readings::ROUNDS + 1],
     /// The deepest dent in the skin since the latest impact began, in metres.
     pub crush: f32,
-    /// The same for the walls of the cabin.
+    /// What will stay of it. A bumper that still leans on an obstacle has yet to spring back.
+    pub lasting_crush: f32,
+    /// As `crush`, for the walls of the cabin.
     pub intrusion: f32,
     /// A count that grows whenever the vehicle is sent on its way to a crash, which ends the impact before.
     pub launches: u32,
@@ -45,6 +47,9 @@ pub(super) struct Gauges {
     seat_nodes: Vec<(usize, f32)>,
     skin_probes: Vec<DepthProbe>,
     cabin_probes: Vec<DepthProbe>,
+    /// The direction of the vehicle's rear, and how far each node lies that way from the middle.
+    rearward: Vec3A,
+    node_offsets: Vec<f32>,
     /// The vehicle's length. No dent is deeper, although a node that is torn off may fly further.
     deepest_dent: f32,
     /// Each node's displacement when the latest impact began.
@@ -58,6 +63,8 @@ impl Gauges {
             seat_nodes: seat_nodes(skeleton, nodes, grid),
             skin_probes: skin_probes(skeleton, grid),
             cabin_probes: cabin_probes(skeleton, grid),
+            rearward: grid.axes().y_axis.as_vec3a(),
+            node_offsets: skeleton.nodes.iter().map(|&node| grid.to_local(node).y as f32).collect(),
             deepest_dent: DVec3::from(grid.size()).max_element() as f32,
             zero: vec![Vec3A::ZERO; nodes.masses.len()],
         }
@@ -75,14 +82,27 @@ impl Gauges {
     }
 
     /// Updates the crush and the intrusion.
-    pub fn measure(&mut self, displacements: &[Vec3A]) {
-        let since_zero: Vec<Vec3A> =
+    pub fn measure(&mut self, displacements: &[Vec3A], beams: &Beams) {
+        let mut since_zero: Vec<Vec3A> =
             displacements.iter().zip(&self.zero).map(|(now, zero)| now - zero).collect();
-        let depth_at = |probe: &DepthProbe| {
-            probe.binding.blend(&since_zero).dot(probe.inward).min(self.deepest_dent)
-        };
-        self.readings.crush = self.skin_probes.iter().map(depth_at).fold(0.0, f32::max);
-        self.readings.intrusion = self.cabin_probes.iter().map(depth_at).fold(0.0, f32::max);
+        self.readings.crush = self.deepest(&self.skin_probes, &since_zero);
+        self.readings.intrusion = self.deepest(&self.cabin_probes, &since_zero);
+
+        // Each beam along the vehicle will push its outer node back by what it regains.
+        for (beam, regained) in beams.given_way() {
+            let [from, to] = beam.ends.map(|node| self.node_offsets[node as usize]);
+            if (to - from).abs() > 0.99 * beam.length {
+                let outer = beam.ends[usize::from(to.abs() > from.abs())];
+                since_zero[outer as usize] += self.rearward * (from + to).signum() * regained;
+            }
+        }
+        self.readings.lasting_crush =
+            self.deepest(&self.skin_probes, &since_zero).min(self.readings.crush);
+    }
+
+    fn deepest(&self, probes: &[DepthProbe], displacements: &[Vec3A]) -> f32 {
+        let depth_at = |probe: &DepthProbe| probe.binding.blend(displacements).dot(probe.inward);
+        probes.iter().map(depth_at).fold(0.0, f32::max).min(self.deepest_dent)
     }
 }
 

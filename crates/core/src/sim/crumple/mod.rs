@@ -6,6 +6,7 @@
 mod alignment;
 mod balls;
 mod beams;
+mod chassis;
 mod collisions;
 mod contacts;
 mod corners;
@@ -206,7 +207,8 @@ impl CrumplingBody {
         }
         self.sections = sections;
         self.needs_recount = false;
-        self.soft_body.gauges.measure(&self.soft_body.dents.displacements);
+        let SoftBody { gauges, dents, structure, .. } = &mut self.soft_body;
+        gauges.measure(&dents.displacements, &structure.beams);
         self.strikes.grow_older();
         has_moved
     }

@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{Bounds, Lattice, NodeSource};
-use blastlab_runtime::BondMaterial;
+use blastlab_geometry::{Lattice, NodeSource};
+use blastlab_runtime::{BondMaterial, PartId};
 use glam::DVec3;
 
 use super::{
     beams::{Beam, Beams},
+    chassis::Unibody,
     corners::{CellCorners, Corners},
     nodes::MassNodes,
     tuning::{
-        BULK, DAMPING, MODULUS, NARROWEST_CELL, TENSION_RATIO, WEAKEST, bracing_of,
-        density_at_height, strength_along, strength_of, yield_stress,
+        BULK, BUMPER_STROKE, DAMPING, MODULUS, NARROWEST_CELL, STROKE_ACROSS, TENSION_RATIO,
+        WEAKEST, bracing_of, density_at_height, strength_along, strength_of, yield_stress,
     },
-    zones::{Zone, ZoneBeam},
+    zones::{Zone, ZoneBeam, shares_of_vehicle},
 };
 use crate::{sections::Grid, sim::model::ObjectModel};
 
@@ -47,6 +48,8 @@ impl BeamStructure {
         let softening = (cell_width / NARROWEST_CELL).min(1.0).powi(2);
         let total_fill: f64 = lattice.cells.iter().map(|cell| cell.fill).sum();
 
+        let unibody = Unibody::of(lattice, model, grid);
+
         let mut node_masses = vec![0.0; positions.len()];
         let mut beams = LatticeBeams {
             positions,
@@ -62,16 +65,21 @@ impl BeamStructure {
                 node_masses[node as usize] += mass / 8.0;
             }
 
+            let place = shares_of_vehicle(cell.bounds, grid);
             let mean_of = |value: &dyn Fn(&BondMaterial) -> f64| -> f64 {
-                cell.parts
-                    .iter()
-                    .map(|&(part, share)| share * value(model.runtime_asset.part_material(part)))
-                    .sum()
+                let term = |&(part, share): &(PartId, f64)| {
+                    let material = model.runtime_asset.part_material(part);
+                    share * unibody.strength_share(part, place) * value(material)
+                };
+                cell.parts.iter().map(term).sum()
             };
-            let along = shares_of_vehicle(cell.bounds, grid).y;
+            let from_end = place.center().y.min(1.0 - place.center().y);
+            let is_at_an_end = from_end < place.size().y;
+            let cell_length = place.size().y * grid.size()[1];
             let material = CellMaterial {
                 elastic_energy: MODULUS * mass * softening,
-                yield_energy: yield_stress(along.min(1.0 - along)) * mass * softening,
+                yield_energy: yield_stress(from_end) * mass * softening,
+                stroke: if is_at_an_end { BUMPER_STROKE * cell_length } else { 0.0 },
                 edge_strength: mean_of(&strength_of),
                 diagonal_strength: mean_of(&|material| {
                     strength_of(material) * bracing_of(material)
@@ -118,17 +126,12 @@ impl BeamStructure {
     }
 }
 
-/// Where the centre of a box is in the vehicle, as shares of its width, length and height.
-fn shares_of_vehicle(bounds: Bounds, grid: &Grid) -> DVec3 {
-    grid.to_local(bounds.center()) / DVec3::from(grid.size()) + 0.5
-}
-
 /// Shares the vehicle's mass among the lattice's cells, by how full each is and how high it lies.
 fn cell_masses(lattice: &Lattice, model: &ObjectModel, grid: &Grid) -> Vec<f64> {
     let weights: Vec<f64> = lattice
         .cells
         .iter()
-        .map(|cell| cell.fill * density_at_height(shares_of_vehicle(cell.bounds, grid).z))
+        .map(|cell| cell.fill * density_at_height(shares_of_vehicle(cell.bounds, grid).center().z))
         .collect();
     let total_mass: f64 =
         model.asset.support_ids().map(|chunk| model.runtime_asset.mass_of(chunk).mass).sum();
@@ -144,6 +147,8 @@ struct CellMaterial {
     yield_energy: f64,
     edge_strength: f64,
     diagonal_strength: f64,
+    /// The stroke of a bumper, in metres. It is 0 except at the vehicle's ends.
+    stroke: f64,
 }
 
 /// Gathers a lattice's beams. Cells that share two nodes share the beam between them.
@@ -182,7 +187,11 @@ impl LatticeBeams<'_> {
                 self.beams[index].damping +=
                     (stiffness * DAMPING * self.cell_width.max(NARROWEST_CELL)) as f32;
 
-                let by_direction = strength_along(self.grid.axes().transpose() * direction);
+                let in_vehicle = self.grid.axes().transpose() * direction;
+                let give = material.stroke * in_vehicle.y.abs().max(STROKE_ACROSS);
+                self.beams[index].give = self.beams[index].give.max(give as f32);
+
+                let by_direction = strength_along(in_vehicle);
                 let yield_force = weight * strength * material.yield_energy * by_direction / length;
                 members.push(ZoneBeam { beam: index, weight, yield_force });
             }
@@ -199,6 +208,7 @@ pub(super) fn bare_beam(ends: [u32; 2], length: f64) -> Beam {
         damping: 0.0,
         yield_force: 0.0,
         tension_ratio: 1.0,
+        give: 0.0,
         breaking_force: f32::INFINITY,
         slack_until: None,
         length: length as f32,

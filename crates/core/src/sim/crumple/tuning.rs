@@ -1,6 +1,7 @@
-//! The numbers of the crumpling model. The front is calibrated against NHTSA test 10146; see
-//! docs/validation.md. A change to any of them changes the hashes and moves the samples' figures.
+//! The numbers of the crumpling model. docs/validation.md says which are calibrated, and against
+//! what. A change to any of them changes the hashes and moves the samples' figures.
 
+use blastlab_geometry::Bounds;
 use blastlab_runtime::BondMaterial;
 use glam::{DVec3, dvec3};
 
@@ -20,6 +21,20 @@ pub(super) const NARROWEST_CELL: f64 = 0.009;
 pub(super) const STEP_SAFETY: f64 = 0.7;
 /// The share of a cell's width that a node moves in a step at most.
 pub(super) const STRIDE: f64 = 0.02;
+
+/// The share of their length by which the cells at each end can be pushed in and still recover. That
+/// is a bumper's stroke: 9 cm in the sedan, which keeps its first dent from about 8 km/h.
+pub(super) const BUMPER_STROKE: f64 = 0.3;
+/// The share of that stroke that the beams across those cells have. A knock strains them too.
+pub(super) const STROKE_ACROSS: f64 = 0.5;
+/// The share of its yield force with which a beam recovers, and so of the energy that it gives back.
+pub(super) const RECOVERY: f32 = 0.06;
+
+/// Where the built-in sedan has its frame, as shares of the width, length and height.
+pub(super) const CHASSIS: Bounds =
+    Bounds { min: dvec3(0.05, 0.065, 0.0), max: dvec3(0.95, 0.935, 0.45) };
+/// The strength of sheet metal against a chassis's, as of the starter library's *Car body* and *Car frame*.
+pub(super) const SHEET_METAL: f64 = 0.37;
 
 /// Friction of sheet metal on a barrier, and of braked tyres or a roof on the road.
 pub(super) const BARRIER_FRICTION: f32 = 0.3;

@@ -59,6 +59,12 @@ impl Zone {
     }
 }
 
+/// Where a box is in the vehicle, as shares of its width, length and height.
+pub(super) fn shares_of_vehicle(bounds: Bounds, grid: &Grid) -> Bounds {
+    let shares_at = |corner: DVec3| grid.to_local(corner) / DVec3::from(grid.size()) + 0.5;
+    Bounds::around([bounds.min, bounds.max].map(shares_at))
+}
+
 /// Shares a box among the sections by overlap. Its centre would not do, as many lie right on a boundary.
 fn sections_of(bounds: Bounds, grid: &Grid) -> Vec<(Cell, f64)> {
     let local = Bounds::around([bounds.min, bounds.max].map(|corner| grid.to_local(corner)));

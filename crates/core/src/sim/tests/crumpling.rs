@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// A crumpling vehicle. The chunks are only its skin, so a few will do.
-fn crumpling(shape: Shape, actions: &[Action]) -> Scenario {
+pub(super) fn crumpling(shape: Shape, actions: &[Action]) -> Scenario {
     let mut scenario = scenario(shape, 1, actions);
     scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 20));
     scenario.family_mut().body = BodyKind::Crumpling;
@@ -31,7 +31,7 @@ fn damage_of(scenario: &Scenario) -> f64 {
     Crashed::of(scenario).end().overall_damage()
 }
 
-fn figure(crashed: &Crashed, figure: CrashFigure) -> f64 {
+pub(super) fn figure(crashed: &Crashed, figure: CrashFigure) -> f64 {
     impacts_in(&crashed.history)[0].figures.as_ref().unwrap().get(figure).unwrap()
 }
 

@@ -6,6 +6,7 @@ mod car_to_car;
 mod car_to_pieces;
 mod collisions;
 mod cover;
+mod crash_record;
 mod crumpling;
 mod debris;
 mod engine;
@@ -179,7 +180,7 @@ fn material(health: f32, min: f32, max: f32) -> Material {
 
 /// The setup of a vehicle that fractures.
 fn rigid_vehicle() -> VehicleSetup {
-    VehicleSetup { front: Front::MinusY, body: BodyKind::Fracturing }
+    VehicleSetup { front: Front::MinusY, body: BodyKind::Fracturing, is_built_in: false }
 }
 
 fn blow(point: DVec3, impulse: DVec3) -> Action {
