@@ -114,6 +114,7 @@ pub(super) fn source_color(source: Source) -> Color32 {
         Source::Spin => 0x3fc1c9,
         Source::Bullet => 0xd9c93a,
         Source::Shell => 0xb8467a,
+        Source::Object => 0x7fb8a4,
     })
 }
 

@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::{Camera, ObjectPicture, Overlay, SectionScale, Staging, camera::CameraShift};
 
 /// A scene is framed with room for each moving object to go on for this many seconds.
-const ROOM_AHEAD: f64 = 0.8;
+const ROOM_AHEAD: f64 = 1.0;
 /// The corners of a scene's box are mostly empty, so the camera comes this much closer than to one asset.
 const SCENE_ZOOM: f64 = 1.3;
 
@@ -131,7 +131,8 @@ impl Picture {
         let mut bounds = Bounds::around([]);
         for object in self.objects.iter().filter(|object| !object.is_scenery || has_only_scenery) {
             let own = object.meshes.bounds.to_world(object.start.pose);
-            bounds = bounds.union(own).with(own.center() + object.start.velocity * ROOM_AHEAD);
+            let way = object.start.velocity.with_z(0.0) * ROOM_AHEAD;
+            bounds = bounds.union(own).with(own.min + way).with(own.max + way);
         }
         bounds
     }

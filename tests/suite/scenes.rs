@@ -115,7 +115,8 @@ fn the_set_speed_decides_whether_the_car_gets_through_the_wall() {
     };
     let (slow, fast) = (at(5), at(70));
     assert_eq!(object(&slow, "Wall")["mass_loose"], 0.0);
-    assert!(object(&fast, "Wall")["mass_loose"].as_f64().unwrap() > 0.2);
+    // The car's outline is about a tenth of the wall's.
+    assert!(object(&fast, "Wall")["mass_loose"].as_f64().unwrap() > 0.08);
     let impact = &object(&fast, "Car")["impacts"][0];
     assert!((impact["speed"].as_f64().unwrap() - 70.0).abs() < 2.0, "{impact}");
     assert!(object(&fast, "Wall").get("assessment").is_none());

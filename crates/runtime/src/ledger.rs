@@ -28,7 +28,7 @@ pub enum Source {
     Impulse,
     /// A collision with the ground.
     Ground,
-    /// A collision with a loose piece.
+    /// A collision with one of the object's own loose pieces.
     Debris,
     /// A collision with the barrier of a crash test.
     Barrier,
@@ -38,11 +38,13 @@ pub enum Source {
     Bullet,
     /// A [`crate::Shell`]: both its strike and its explosion.
     Shell,
+    /// A collision with another object, or with a piece of one.
+    Object,
 }
 
 impl Source {
     /// Every source, in the order of declaration.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::ShockWave,
         Self::Capsule,
         Self::Shear,
@@ -58,6 +60,7 @@ impl Source {
         Self::Spin,
         Self::Bullet,
         Self::Shell,
+        Self::Object,
     ];
 
     /// The source's name in JSON and CSV. Programs rely on it, so it must never change.
@@ -78,6 +81,7 @@ impl Source {
             Self::Spin => "spin",
             Self::Bullet => "bullet",
             Self::Shell => "shell",
+            Self::Object => "object",
         }
     }
 
@@ -99,6 +103,7 @@ impl Source {
             Self::Spin => "Spin",
             Self::Bullet => "Bullet",
             Self::Shell => "Shell",
+            Self::Object => "Another object",
         }
     }
 }
@@ -109,7 +114,7 @@ pub struct Cause {
     /// What touched the bond.
     pub source: Source,
     /// The force that the damage goes back to, either directly or by way of a piece that the force
-    /// set moving. `None` where only weight is to blame.
+    /// set moving. `None` where only weight, or the velocity that an object started with, is to blame.
     pub force: Option<ForceId>,
 }
 
@@ -122,7 +127,10 @@ impl Cause {
     /// True for a force's own blow, and false for that of a piece which the force set moving.
     pub fn is_first_hand(self) -> bool {
         self.force.is_some()
-            && !matches!(self.source, Source::Ground | Source::Debris | Source::Spin)
+            && !matches!(
+                self.source,
+                Source::Ground | Source::Debris | Source::Spin | Source::Object
+            )
     }
 }
 

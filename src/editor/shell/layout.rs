@@ -199,7 +199,9 @@ impl Feature for WindowLayout {
         if self.lower_tab == LowerTab::Why {
             self.lower_tab = LowerTab::default();
         }
-        if workspace.is_scenario_blank() && self.page == Page::Preview {
+        let needs_its_panel =
+            workspace.is_scenario_blank() || workspace.scenario.content.is_scene();
+        if needs_its_panel && self.page == Page::Preview {
             self.reveal(Region::Scenario);
             self.is_scenario_in_front = true;
         }

@@ -184,10 +184,11 @@ impl Setup {
             debris: scenario.debris,
             iteration_cap: configuration.stress_solver_iterations,
             rules: configuration.rules,
-            vehicle: family
-                .front
-                .filter(|_| !object.is_fixed)
-                .map(|front| VehicleSetup { front, body, is_built_in }),
+            vehicle: family.front.filter(|_| !object.is_fixed).map(|front| VehicleSetup {
+                front,
+                body,
+                is_built_in,
+            }),
             start: Start { pose: object.placement.pose(), velocity: object.placement.velocity },
             is_scenery: object.is_fixed,
             last_tick: Tick::of_event(scenario.duration),

@@ -49,10 +49,18 @@ impl Plots {
 
         let effects = run.effects();
         let pinned = self.pinned.as_ref();
+        let unforced_name =
+            if panel.scenario().is_scene() { "Weight and other objects" } else { "Own weight" };
         let mut all_series = if self.is_by_source {
             Source::ALL.map(series_of_source).into()
         } else {
-            series_by_force(&panel.scenario().forces, panel.weapons(), &effects, pinned)
+            series_by_force(
+                &panel.scenario().forces,
+                panel.weapons(),
+                &effects,
+                pinned,
+                unforced_name,
+            )
         };
         let final_value = |series: &PlotSeries<'_>| {
             let pinned_end =
@@ -111,6 +119,7 @@ fn series_by_force<'a>(
     weapons: &[Weapon],
     effects: &'a EffectHistory,
     pinned: Option<&'a PinnedRun>,
+    unforced_name: &'a str,
 ) -> Vec<PlotSeries<'a>> {
     let mut pinned_groups =
         pinned.map(|run| positions_by_title(&run.case.scenario.forces)).unwrap_or_default();
@@ -131,7 +140,7 @@ fn series_by_force<'a>(
         });
     }
     all_series.push(PlotSeries {
-        name: "Own weight",
+        name: unforced_name,
         color: source_color(Source::Gravity),
         value: damage_by_no_force(effects),
         pinned: pinned.map(|run| damage_by_no_force(&run.effects)),

@@ -120,7 +120,7 @@ fn cause_of(touch: &Touch, parties: &[Party<'_>], instances: &[Option<&Instance>
             force = instance.and_then(|instance| instance.movers().force_behind(piece));
         }
     }
-    Cause { source: Source::Debris, force }
+    Cause { source: Source::Object, force }
 }
 
 impl Collisions {

@@ -94,7 +94,14 @@ pub(super) fn cause_of(
     match striker {
         Body::Ball(number) => Cause::new(Source::Projectile, physics.force_of_ball(number)),
         Body::Piece(object, piece) if !touches(Body::Barrier) => {
-            let source = if touches(Body::Ground) { Source::Ground } else { Source::Debris };
+            let is_of_another = |body| matches!(body, Body::Piece(other, _) if other != object);
+            let source = if touches(Body::Ground) {
+                Source::Ground
+            } else if is_of_another(first) || is_of_another(second) {
+                Source::Object
+            } else {
+                Source::Debris
+            };
             Cause { source, force: force_behind(object, piece) }
         }
         _ => Cause { source: Source::Barrier, force: physics.latest_crash() },

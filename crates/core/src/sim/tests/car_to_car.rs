@@ -43,7 +43,7 @@ fn an_offset_crash_into_a_parked_twin_at_113_changes_each_speed_by_45_to_60() {
     for car in 0..2 {
         let delta_v = scene.figure(car, CrashFigure::DeltaV);
         assert!((45.0..=60.0).contains(&delta_v), "{delta_v}");
-        assert_eq!(scene.impacts(car)[0].cause, Some(Source::Debris));
+        assert_eq!(scene.impacts(car)[0].cause, Some(Source::Object));
     }
     assert_keeps_momentum_and_gains_no_energy(&scene);
 }
@@ -105,7 +105,7 @@ fn each_car_of_a_t_bone_has_its_own_location_and_the_force_behind_the_striker_is
     let thrown = sedan.clone().at(0.0, 3.6, 0.0).with(0.05, Action::ShockWave(push.clone()));
     let scene = Scene::of(&[thrown, sedan.clone().turned(90.0)]).run(0.6);
     let struck = scene.frame(1);
-    let by_the_other_car = struck.totals.damage.by(Source::Debris);
+    let by_the_other_car = struck.totals.damage.by(Source::Object);
     assert!(by_the_other_car > 0.0 && struck.effects[0].damage >= 0.999 * by_the_other_car);
     assert_eq!(scene.impacts(0)[0].location(), Some(Location::Front));
     assert_eq!(scene.impacts(1)[0].location(), Some(Location::LeftCenter));
@@ -114,7 +114,7 @@ fn each_car_of_a_t_bone_has_its_own_location_and_the_force_behind_the_striker_is
     let far_blast = Action::ShockWave(ShockWave { center: dvec3(90.0, 0.0, 0.0), ..push });
     let driven = sedan.clone().at(0.0, 3.6, 0.0).driving(40.0).with(0.05, far_blast);
     let struck = Scene::of(&[driven, sedan.turned(90.0)]).run(0.4).frame(1);
-    assert!(struck.totals.damage.by(Source::Debris) > 0.0 && struck.effects[0].damage == 0.0);
+    assert!(struck.totals.damage.by(Source::Object) > 0.0 && struck.effects[0].damage == 0.0);
 }
 
 #[test]

@@ -37,8 +37,8 @@ fn a_car_stops_against_a_brick_wall_at_walking_pace_and_goes_through_it_at_speed
 
     let fast = Scene::of(&[sedan_at(80.0), brick_wall()]).run(1.0);
     assert!(fast.pose(0).translation.y < -2.3, "{:?}", fast.pose(0));
-    assert!(fast.frame(1).totals.damage.by(Source::Debris) > 0.0);
-    assert_eq!(fast.impacts(0)[0].cause, Some(Source::Debris));
+    assert!(fast.frame(1).totals.damage.by(Source::Object) > 0.0);
+    assert_eq!(fast.impacts(0)[0].cause, Some(Source::Object));
     let energies = fast.energies();
     assert!(energies[1..].iter().all(|&energy| energy < energies[0]), "{energies:?}");
 }

@@ -39,7 +39,7 @@ fn the_debris_of_one_object_breaks_another_and_the_blame_follows() {
     for (models, shelf_index) in [([&shelf, &lamp], 0), ([&lamp, &shelf], 1)] {
         let simulation = run_together(models.map(model_of).into());
         let shelf = simulation.frame_of(ObjectId::at(shelf_index));
-        assert_eq!(shelf.totals.damage.by(Source::Debris), 2000.0);
+        assert_eq!(shelf.totals.damage.by(Source::Object), 2000.0);
         assert_eq!(shelf.effects[0].damage, 2000.0);
 
         let lamp = simulation.frame_of(ObjectId::at(1 - shelf_index));

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::sim::{Totals, first_break};
 
-const IMPACT_SOURCES: [Source; 4] =
-    [Source::Projectile, Source::Ground, Source::Debris, Source::Barrier];
+const IMPACT_SOURCES: [Source; 5] =
+    [Source::Projectile, Source::Ground, Source::Debris, Source::Barrier, Source::Object];
 /// Pieces are counted this long after the first break, which is a quarter of a second.
 const SETTLING_TICKS: usize = 15;
 /// One blow is spread over this many ticks after its first.
