@@ -27,8 +27,8 @@ pub(super) struct ObjectImpulse {
     pub cause: Cause,
     /// The patch's index.
     pub patch: usize,
-    /// In N·s.
-    pub impulse: f32,
+    /// In N·s, in the world.
+    pub impulse: Vec3A,
 }
 
 /// A crumpling body, as far as blame is concerned.
@@ -156,14 +156,16 @@ impl Collisions {
             };
             let Touch { key, impulse, .. } = *touch;
             let own = parties[key.body].object;
-            let mut count = |body: usize, other: ObjectId, patch: usize| {
+            let mut count = |body: usize, other: ObjectId, patch: usize, impulse: Vec3A| {
                 if bodies[body].is_awake() {
                     parties[body].impulses.push(ObjectImpulse { other, cause, patch, impulse });
                 }
             };
-            count(key.body, key.other, key.patch);
+            count(key.body, key.other, key.patch, touch.normal * impulse);
             match touch.counterpart {
-                Counterpart::Skin { body, patch, .. } => count(body, own, patch),
+                Counterpart::Skin { body, patch, .. } => {
+                    count(body, own, patch, -touch.normal * impulse)
+                }
                 Counterpart::Piece { index, chunk, arm } => {
                     let piece = &pieces[index];
                     let chunk =

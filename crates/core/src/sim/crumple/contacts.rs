@@ -82,12 +82,15 @@ impl BarrierOutline {
 }
 
 /// A patch that may touch an obstacle in this round.
+#[derive(Clone, Copy)]
 struct NearbyPatch {
     index: usize,
     /// The impulse that the patch has had from the obstacle in this round.
     impulse: f32,
     /// The mass whose slide the patch's friction can stop without making any node overshoot.
     gripped_mass: f32,
+    /// The share of the push that friction goes by.
+    gripping_share: f32,
 }
 
 /// The state of the body's contact with one obstacle.
@@ -200,12 +203,17 @@ impl ObstacleContacts {
             let to_ground = self.clearance(Obstacle::Ground, position).distance;
             let to_barrier = self.clearance(Obstacle::Barrier, position).distance;
             self.clear_until[index] = former_travel + to_ground.min(to_barrier);
-            let gripped_mass = self.patch_masses[index];
+            let nearby = NearbyPatch {
+                index,
+                impulse: 0.0,
+                gripped_mass: self.patch_masses[index],
+                gripping_share: 1.0,
+            };
             if to_ground < most_travel {
-                self.ground.nearby.push(NearbyPatch { index, impulse: 0.0, gripped_mass });
+                self.ground.nearby.push(nearby);
             }
             if to_barrier < most_travel {
-                self.barrier.nearby.push(NearbyPatch { index, impulse: 0.0, gripped_mass });
+                self.barrier.nearby.push(nearby);
             }
         }
     }
@@ -224,6 +232,8 @@ impl ObstacleContacts {
         {
             patch.gripped_mass =
                 loads.inverse_mass_of(&patches[patch.index].binding, nodes).recip();
+            // What is taken back of the push is no load on the tyre.
+            patch.gripping_share = self.ground_share_kept;
         }
     }
 
@@ -259,7 +269,7 @@ impl ObstacleContacts {
 
                 let sliding = Sliding {
                     velocity: velocity + normal * approach_speed,
-                    push,
+                    push: push * patch.gripping_share,
                     force_per_speed: FIRMNESS * patch.gripped_mass * step_rate,
                 };
                 let drag = sliding.friction(friction, wheels.heading_of(patch.index, normal));

@@ -47,6 +47,8 @@ pub(in crate::sim) struct Encounters {
 /// What may meet in one physics step. Bodies are known by their indices among the participants.
 #[derive(Default)]
 struct Neighbours {
+    /// The length of the step.
+    seconds: f32,
     pairs: BTreeSet<[usize; 2]>,
     near_pieces: Vec<usize>,
     pieces: Vec<RigidPiece>,
@@ -93,7 +95,7 @@ impl Encounters {
         physics: &Physics,
         seconds: f64,
     ) -> Neighbours {
-        let mut neighbours = Neighbours::default();
+        let mut neighbours = Neighbours { seconds: seconds as f32, ..Neighbours::default() };
         let is_any_awake = participants.iter().any(|each| each.body.soft_body.is_awake());
         if is_any_awake && participants.len() > 1 {
             let reaches = Vec::from_iter(
@@ -208,7 +210,7 @@ impl Encounters {
             }
         }
         for skin in neighbours.near_pieces.iter().filter_map(|&index| skin_of(index)) {
-            skin.meet_pieces(&neighbours.pieces, &former, &mut self.touches);
+            skin.meet_pieces(&neighbours.pieces, neighbours.seconds, &former, &mut self.touches);
         }
         self.touches.sort_unstable_by_key(|touch| touch.key);
     }

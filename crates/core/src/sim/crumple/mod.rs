@@ -37,7 +37,7 @@ use std::collections::BTreeMap;
 use blastlab_runtime::{
     Arithmetic, BondId, Bonds, Cause, ChunkId, ForceId, Instance, Reach, Source, Tick,
 };
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 
 pub(super) use self::{
     balls::FlyingBall,
@@ -244,7 +244,14 @@ impl CrumplingBody {
         }
 
         let mass = self.soft_body.structure.nodes.total_mass();
-        for ObjectImpulse { cause, patch, impulse, .. } in impulses {
+        let mut sums: BTreeMap<ObjectId, Vec3A> = BTreeMap::new();
+        for each in &impulses {
+            *sums.entry(each.other).or_default() += each.impulse;
+        }
+        for ObjectImpulse { other, cause, patch, impulse } in impulses {
+            // Only what moves the body counts. The edges of a hole squeeze a car's sides hard, but
+            // it has met the wall with its front.
+            let impulse = impulse.dot(sums[&other].normalize_or_zero()).max(0.0);
             let point = self.soft_body.skeleton.patches[patch].position;
             self.count_collision(point, impulse.into(), cause);
             if let Some(force) = cause.force {

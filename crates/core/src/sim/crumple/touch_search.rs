@@ -24,10 +24,11 @@ const THICKNESS: f32 = 0.04;
 /// A tile slides over a step that is lower than this share of the spacing. The chunks of a road or a
 /// wall are never quite flush.
 const LOWEST_STEP: f32 = 0.15;
-/// The speed, in m/s, at which an overlap is undone. A loose piece needs more, because what lies on
-/// it presses it into the skin in each of rapier's steps.
+/// The speed, in m/s, at which an overlap is undone.
 const RECOVERY_SPEED: f32 = 0.05;
-const LOOSE_RECOVERY_SPEED: f32 = 0.5;
+/// What lies on a loose piece presses it into the skin in each of rapier's steps. So a piece's overlap
+/// is undone with up to this acceleration, in m/s², which bears three times its own weight.
+const LOOSE_RECOVERY: f32 = 30.0;
 /// A loose piece with less than this share of a vehicle's mass does not lift it. The nodes have no
 /// suspension to swallow a brick with, and would be launched by it.
 const RUBBLE_SHARE: f32 = 0.1;
@@ -142,8 +143,14 @@ impl Skin<'_> {
         nearest
     }
 
-    /// Adds a touch for each tile that is about to meet one of the `pieces`.
-    pub fn meet_pieces(&self, pieces: &[RigidPiece], former: &[Touch], touches: &mut Vec<Touch>) {
+    /// Adds a touch for each tile that is about to meet one of the `pieces`. Rapier's step is `seconds` long.
+    pub fn meet_pieces(
+        &self,
+        pieces: &[RigidPiece],
+        seconds: f32,
+        former: &[Touch],
+        touches: &mut Vec<Touch>,
+    ) {
         let cabin_velocity = Vec3A::from(self.body.gauges.readings.cabin[0]);
         let top_speed = self.top_speed_against(cabin_velocity);
         let rubble_mass = RUBBLE_SHARE / self.body.inverse_mass;
@@ -213,7 +220,7 @@ impl Skin<'_> {
                         friction: friction_on(piece, lifts),
                         heading: self.body.wheels.heading_of(binding.patch, normal),
                         recovery_speed: if piece.is_awake {
-                            LOOSE_RECOVERY_SPEED
+                            LOOSE_RECOVERY * seconds
                         } else {
                             RECOVERY_SPEED
                         },

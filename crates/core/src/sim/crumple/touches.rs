@@ -51,6 +51,8 @@ pub(super) enum Counterpart {
 pub(super) struct Spring {
     /// In metres.
     compression: f32,
+    /// The sideways stretch that holds a loose piece. Without it, a brick would creep off a bonnet.
+    shear: Vec3A,
     /// In N/m.
     stiffness: f32,
 }
@@ -114,14 +116,23 @@ impl Touch {
         let compression = self.spring.compression + (approach_speed + recovery) * seconds;
         self.spring.compression = compression.min(-self.gap).max(0.0);
         if self.spring.compression == 0.0 {
+            self.spring.shear = Vec3A::ZERO;
             return None;
         }
 
         let force_per_speed = self.spring.stiffness * longest_step;
         let escape_speed = self.spring.compression / longest_step;
         let push = contact_push(force_per_speed, escape_speed, approach_speed);
+        let slide = velocity + self.normal * approach_speed;
+        if self.key.loose_piece.is_some() && self.heading.is_none() {
+            let shear = (self.spring.shear + slide * seconds).reject_from_normalized(self.normal);
+            self.spring.shear =
+                shear.clamp_length_max(self.friction * push / self.spring.stiffness);
+        } else {
+            self.spring.shear = Vec3A::ZERO;
+        }
         let sliding =
-            Sliding { velocity: velocity + self.normal * approach_speed, push, force_per_speed };
+            Sliding { velocity: slide + self.spring.shear / longest_step, push, force_per_speed };
         self.impulse += push * seconds;
         Some(self.normal * push + sliding.friction(self.friction, self.heading))
     }
@@ -177,7 +188,8 @@ pub(super) fn begin_round(
         let stiffness = FIRMNESS / (inverse_mass * longest_step * longest_step);
         // A spring that has become stiffer keeps its energy, not its length.
         let kept = (touch.spring.stiffness / stiffness).min(1.0).sqrt();
-        touch.spring = Spring { compression: touch.spring.compression * kept, stiffness };
+        let Spring { compression, shear, .. } = touch.spring;
+        touch.spring = Spring { compression: compression * kept, shear: shear * kept, stiffness };
         // The first step takes this off again.
         touch.gap += touch.closing_speed() * seconds;
     }

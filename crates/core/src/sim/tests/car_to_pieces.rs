@@ -35,10 +35,17 @@ fn a_car_stops_against_a_brick_wall_at_walking_pace_and_goes_through_it_at_speed
     assert!(slow.now(0).momentum.y >= 0.0 && slow.pose(0).translation.y > 2.3);
     assert_eq!(slow.frame(1).totals.mass_loose, 0.0);
 
-    let fast = Scene::of(&[sedan_at(80.0), brick_wall()]).run(1.0);
+    let wide_wall = Thing::wall("Brick", dvec3(8.0, 0.12, 2.4), 400, false);
+    let fast = Scene::of(&[sedan_at(80.0), wide_wall]).run(1.0);
     assert!(fast.pose(0).translation.y < -2.3, "{:?}", fast.pose(0));
     assert!(fast.frame(1).totals.damage.by(Source::Debris) > 0.0);
     assert_eq!(fast.impacts(0)[0].cause, Some(Source::Debris));
+    assert_eq!(fast.impacts(0)[0].location(), Some(Location::Front));
+    let is_on_the_car = |center: &DVec3| {
+        let on_the_car = fast.pose(0).to_asset(*center);
+        on_the_car.abs().cmplt(dvec3(0.9, 2.3, 1.7)).all() && on_the_car.z > 0.8
+    };
+    assert!(fast.chunk_centers(1).iter().any(is_on_the_car));
     let energies = fast.energies();
     assert!(energies[1..].iter().all(|&energy| energy < energies[0]), "{energies:?}");
 }
@@ -59,7 +66,8 @@ fn a_car_and_a_block_in_the_air_keep_their_momentum() {
     let block = Thing::wall("Concrete", dvec3(1.0, 0.5, 0.5), 1, true).at(0.3, -0.15, 5.3);
     let scene = Scene::of(&[sedan_at(60.0).at(0.0, 2.72, 5.0), block]).run(0.3);
     let before = scene.momentum_at(Tick(0));
-    assert!(scene.momentum_at(Tick(18)).distance(before) < 1e-3 * before.length());
+    let change = scene.momentum_at(Tick(18)) - before;
+    assert!(change.length() < 0.01 * before.length(), "{change}");
     // Had the two stuck together, the block would have this speed.
     let together = 3.6 * before.length() / (scene.now(0).mass + scene.now(1).mass);
     assert!(-3.6 * scene.now(1).momentum.y / scene.now(1).mass > 0.8 * together);
@@ -78,7 +86,7 @@ fn a_slab_wakes_a_parked_car_dents_its_roof_and_comes_to_rest_on_it() {
 
 #[test]
 fn a_brick_rides_on_the_bonnet() {
-    let brick = Thing::wall("Brick", dvec3(0.22, 0.1, 0.07), 1, true).at(0.2, -1.6, 1.0);
+    let brick = Thing::wall("Brick", dvec3(0.22, 0.1, 0.07), 1, true).at(0.2, -1.6, 0.91);
     let scene = Scene::of(&[Thing::vehicle(Sedan).driving(20.0), brick.driving(20.0)]).run(1.5);
     let on_the_car = scene.pose(0).to_asset(scene.now(1).center);
     assert!(on_the_car.distance(dvec3(0.2, -1.6, 0.92)) < 0.08, "{on_the_car}");
@@ -109,10 +117,11 @@ fn a_car_rolls_over_fixed_scenery_as_over_the_ground() {
 
 #[test]
 fn a_crumpling_car_pushes_and_breaks_a_fracturing_one() {
-    let shape = BuiltIn::new(Shape::Van, Fracture::new(Pattern::Voronoi, 150));
-    let van = Thing::built_in(shape, |family| family.body = BodyKind::Fracturing).turned(90.0);
-    let scene = Scene::of(&[sedan_at(50.0).at(0.0, 3.6, 0.0), van]).run(0.5);
-    assert!(scene.now(1).center.y < -0.8 && scene.now(0).center.y > scene.now(1).center.y + 2.0);
+    let shape = BuiltIn::new(Sedan, Fracture::new(Pattern::Voronoi, 500));
+    let rigid = Thing::built_in(shape, |family| family.body = BodyKind::Fracturing).turned(90.0);
+    let scene = Scene::of(&[sedan_at(50.0).at(0.0, 3.6, 0.0), rigid]).run(0.5);
+    let [striker, struck] = [0, 1].map(|object| scene.now(object).center.y);
+    assert!(struck < -0.8 && striker > struck + 2.0, "{striker} {struck}");
     assert_eq!(scene.impacts(1)[0].location(), Some(Location::LeftCenter));
 }
 

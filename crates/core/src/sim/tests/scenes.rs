@@ -196,4 +196,15 @@ impl Scene {
         let at = |tick: usize| self.mechanics.iter().map(|ticks| ticks[tick].energy).sum();
         (0..self.mechanics[0].len()).map(at).collect()
     }
+
+    /// The centres of a fracturing object's chunks, in the world.
+    pub fn chunk_centers(&self, object: usize) -> Vec<DVec3> {
+        let frame = self.frame(object);
+        let asset = &self.simulation.objects[object].model().asset;
+        let center_of = |chunk: ChunkId| {
+            let pose = frame.poses[frame.piece_of[chunk.index()].index()];
+            pose.to_world(asset.chunk(chunk).centroid())
+        };
+        asset.support_ids().map(center_of).collect()
+    }
 }
