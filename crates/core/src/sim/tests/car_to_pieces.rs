@@ -1,6 +1,6 @@
 //! Crumpling vehicles that meet walls, slabs and rubble.
 
-use blastlab_geometry::{BuiltIn, Fracture, Pattern, Shape, Shape::Sedan};
+use blastlab_geometry::{BuiltIn, Fracture, Pattern, Shape::Sedan};
 
 use super::{
     car_to_car::sedan_on_the_rig,
