@@ -1,5 +1,7 @@
 //! JBeam vehicles as people share them: in folders and zips, with configurations and stray files.
 
+mod cars;
+
 use std::io::{Cursor, Write};
 
 use zip::{ZipWriter, write::SimpleFileOptions};

@@ -289,3 +289,63 @@ fn crashes_of_real_meshes_are_located_where_they_hit() {
     }
     assert!(100 * misses.len() <= 3 * runs, "{misses:?}");
 }
+
+const TEMPLATE_CARS: [&str; 3] = ["template_sedan", "template_wagon", "template_pickup"];
+
+fn template_car(name: &str) -> String {
+    format!("File(file: {:?})", data(&format!("vehicles/{name}/default.pc")))
+}
+
+#[test]
+#[ignore = "needs the vehicles in BLASTLAB_TEST_DATA"]
+fn crashes_of_beamngs_cars_are_located_where_they_hit() {
+    let project = Project::new();
+    let kinds = [
+        ("Front", "Front"),
+        ("FrontLeft", "Front Left"),
+        ("FrontRight", "Front Right"),
+        ("Pole", "Front Center"),
+        ("SideLeft", "Left Center"),
+        ("SideRight", "Right Center"),
+        ("Rear", "Rear"),
+        ("Roof", "Top"),
+    ];
+    let mut runs = 0;
+    let mut misses = Vec::new();
+    for car in TEMPLATE_CARS {
+        for (kind, location) in kinds {
+            for speed in [15, 25, 35, 56, 80, 120] {
+                let mut run = crash(&project, &template_car(car), kind, speed);
+                let found = run["assessment"]["mostDamagedLocation"].take();
+                if found != location {
+                    misses.push((car, kind, speed, found));
+                }
+                runs += 1;
+            }
+        }
+    }
+    println!("{} of {runs} are right. The others: {misses:?}", runs - misses.len());
+    assert!(100 * misses.len() <= 5 * runs, "{misses:?}");
+}
+
+/// Real cars leave a wall at 9 to 20 % of 56 km/h. The template's beams hardly spring back at all.
+#[test]
+#[ignore = "needs the vehicles in BLASTLAB_TEST_DATA"]
+fn beamngs_cars_have_wheels_and_meshes_that_fit_and_do_not_bounce() {
+    let project = Project::new();
+    for car in TEMPLATE_CARS {
+        let file = data(&format!("vehicles/{car}/default.pc"));
+        let info = project.run(&["info", file.to_str().unwrap(), "--json"]).json();
+        let warnings = info["warnings"].to_string();
+        assert_eq!(info["wheels"], 4);
+        // The configuration names tyres of 205/50 R15.
+        assert!(
+            warnings.contains("radius of 0.29 m") && !warnings.contains("Meshes"),
+            "{warnings}"
+        );
+
+        let run = crash(&project, &template_car(car), "Front", 56);
+        let rebound = run["impacts"][0]["delta_v"].as_f64().unwrap() / 56.0 - 1.0;
+        assert!((0.0..0.2).contains(&rebound), "{car}: {rebound}");
+    }
+}

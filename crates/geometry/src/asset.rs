@@ -9,7 +9,8 @@ use blastlab_runtime::{Bond, BondGraph, ChunkId, ChunkShapes};
 use glam::DVec3;
 
 use super::{
-    AuthoredBeam, AuthoredVehicle, Bounds, Chunk, Polygon, Skeleton, Surface, SurfaceMaterial,
+    AuthoredVehicle, Bounds, Chunk, Polygon, Skeleton, Surface, SurfaceMaterial, VehicleSkin,
+    jbeam::VehicleChunks,
 };
 
 /// What an asset that was made for the engine multiplies a material's Health by.
@@ -80,19 +81,22 @@ impl Asset {
         Self::new(chunks, bonds)
     }
 
-    /// A JBeam vehicle as an asset, with a chunk for each node and a bond for each beam. The plots,
-    /// the ledger and the overlays then need no second kind of asset.
-    pub fn of_nodes_and_beams(authored: AuthoredVehicle) -> Self {
-        let bond_of = |beam: &AuthoredBeam| {
-            let [from, to] = beam.ends.map(|node| authored.positions[node as usize]);
-            let [chunk, other] = beam.ends.map(|node| ChunkId::at(node as usize));
-            let normal = (to - from).normalize_or(DVec3::Z);
-            Bond { chunk, other: Some(other), centroid: from.midpoint(to), normal, area: 0.0 }
-        };
-        let asset =
-            Self::under_one_root(authored.chunks(), authored.beams.iter().map(bond_of).collect());
+    /// A JBeam vehicle as an asset, and the names of its parts. The first chunks are the nodes and
+    /// the first bonds the beams, so the plots, the ledger and the overlays need no second kind of asset.
+    pub fn of_nodes_and_beams(
+        mut authored: AuthoredVehicle,
+        skin: VehicleSkin,
+    ) -> (Self, Vec<String>) {
+        authored.take_account_of(&skin);
+        let VehicleChunks { chunks, bonds, looks, part_names, .. } =
+            VehicleChunks::new(&authored, skin);
         let skeleton = Arc::new(Skeleton::of_authored(authored));
-        Self { skeleton: Arc::new(OnceLock::from(skeleton)), ..asset }
+        let asset = Self {
+            looks: looks.into(),
+            skeleton: Arc::new(OnceLock::from(skeleton)),
+            ..Self::under_one_root(chunks, bonds)
+        };
+        (asset, part_names.into_iter().map(str::to_owned).collect())
     }
 
     /// The same chunks, held by other bonds.

@@ -38,6 +38,7 @@ mod collision;
 mod face;
 mod fracture;
 mod ids;
+mod jbeam;
 mod locator;
 mod look;
 mod mass;
@@ -64,6 +65,9 @@ pub use built_in::{BuiltIn, DefaultPart, Shape};
 pub use chunk::Chunk;
 pub use face::Face;
 pub use fracture::Fracture;
+pub use jbeam::{
+    AuthoredWheel, BeamPreload, BeamStop, Linkages, SkinKind, SkinMesh, SlideNode, VehicleSkin,
+};
 pub use locator::Locator;
 pub use look::{AlphaMode, SurfaceMaterial, Texture, TextureMap, WrapMode};
 pub use mesh::{Import, Mesh, MeshPart, MeshRole, MeshTriangle, PartsFrom, settle_roles};

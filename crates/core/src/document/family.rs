@@ -286,6 +286,14 @@ impl Family {
             mesh.fracture.chunks = mesh.fracture.chunks.max(Self::VEHICLE_CHUNKS);
         }
         for part in &mut self.parts {
+            part.density = density;
+        }
+        self.assign_vehicle_materials(library);
+    }
+
+    /// Gives each part the starter material that suits its kind, if the library has it.
+    pub fn assign_vehicle_materials(&mut self, library: &Library) {
+        for part in &mut self.parts {
             let suited = match part.car_part() {
                 CarPart::Panel => Self::BODY_MATERIAL,
                 CarPart::Wheel => "Car tyre",
@@ -296,7 +304,6 @@ impl Family {
             {
                 part.material = MaterialRef::to(material);
             }
-            part.density = density;
         }
     }
 

@@ -78,6 +78,7 @@ impl Scenario {
             && let Some(material) = library.by_name(Family::BODY_MATERIAL)
         {
             family.assign(material, None);
+            family.assign_vehicle_materials(library);
         }
         Self { seed, objects: vec![SceneObject::of(family)], ..plain }
     }

@@ -3,6 +3,7 @@
 
 pub(crate) mod baseline;
 pub(crate) mod break_events;
+mod collada;
 pub(crate) mod comments;
 mod content;
 pub(crate) mod damage_log;

@@ -79,11 +79,15 @@ pub fn size_remark(mesh: &Mesh, import: &Import) -> Option<String> {
 /// Counts the asset's chunks and bonds, or a JBeam vehicle's nodes, beams and triangles.
 pub fn asset_text(asset: &Asset) -> String {
     if let Some(vehicle) = asset.jbeam_vehicle() {
+        let wheels = match vehicle.wheels.len() {
+            0 => String::new(),
+            count => format!(", {}", counted(count, "wheel")),
+        };
         return format!(
-            "{}, {}, {}",
-            counted(vehicle.positions.len(), "node"),
-            counted(vehicle.beams.len() - vehicle.steering_beams, "beam"),
-            counted(vehicle.triangles.len(), "triangle")
+            "{}, {}, {}{wheels}",
+            counted(vehicle.own_positions().len(), "node"),
+            counted(vehicle.own_beam_count(), "beam"),
+            counted(vehicle.own_triangles().count(), "triangle")
         );
     }
     format!(

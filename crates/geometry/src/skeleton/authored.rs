@@ -2,15 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use blastlab_runtime::PartId;
 use glam::{DMat2, DVec3, dvec2};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::{NodeWeights, SkinPatch};
-use crate::{Bounds, Chunk, Face, Solid, Surface, surface::PolygonSource};
-
-/// Half the side of the cube that shows a node, in metres.
-const NODE_SIZE: f64 = 0.015;
+use crate::{AuthoredWheel, Bounds, Linkages, SkinMesh, VehicleSkin};
 
 /// A spring between two nodes.
 ///
@@ -32,17 +28,18 @@ pub struct AuthoredBeam {
 }
 
 /// A vehicle's nodes, beams and triangles. It stands on the ground, centred on the origin.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct AuthoredVehicle {
     /// Where each node is.
     pub positions: Vec<DVec3>,
     /// Each node's mass, in kg.
     pub masses: Vec<f64>,
+    /// How many of the nodes are the files' own. The rest were made for the wheels, and come last.
+    pub own_nodes: u32,
     /// The nodes that the world holds still, until a crash throws the vehicle.
     pub fixed_nodes: BTreeSet<u32>,
     /// The nodes that pass through everything, as their triangles do. Some node always collides.
     pub non_colliding_nodes: BTreeSet<u32>,
-    /// The steering beams come last.
     pub beams: Vec<AuthoredBeam>,
     /// How many of the beams steer.
     pub steering_beams: usize,
@@ -50,6 +47,10 @@ pub struct AuthoredVehicle {
     pub triangles: Vec<[u32; 3]>,
     /// Indices into `triangles` of those that are drawn but collide with nothing.
     pub non_colliding_triangles: BTreeSet<usize>,
+    pub wheels: Vec<AuthoredWheel>,
+    pub linkages: Linkages,
+    /// The box of the visible meshes, and a hash of their shapes. `None` if there are no meshes.
+    pub skin_summary: Option<(Bounds, u64)>,
     /// The way that the vehicle faces, if it has `refNodes`.
     pub forward: Option<DVec3>,
     /// The names of the parts that the vehicle is put together from.
@@ -59,16 +60,69 @@ pub struct AuthoredVehicle {
 }
 
 impl AuthoredVehicle {
+    /// The mass with the wheels, in kg.
     pub fn mass(&self) -> f64 {
         self.masses.iter().sum()
     }
 
+    /// The box of all nodes and visible meshes.
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.positions.iter().copied())
+        let of_skin = self.skin_summary.iter().flat_map(|(bounds, _)| [bounds.min, bounds.max]);
+        Bounds::around(self.positions.iter().copied().chain(of_skin))
+    }
+
+    pub fn own_positions(&self) -> &[DVec3] {
+        &self.positions[..self.own_nodes as usize]
+    }
+
+    /// The mass of the files' own nodes, in kg.
+    pub fn own_mass(&self) -> f64 {
+        self.masses[..self.own_nodes as usize].iter().sum()
+    }
+
+    /// The box of the files' own nodes.
+    pub fn own_bounds(&self) -> Bounds {
+        Bounds::around(self.own_positions().iter().copied())
+    }
+
+    /// True if all of `nodes` are the files' own.
+    pub fn are_own(&self, nodes: &[u32]) -> bool {
+        nodes.iter().all(|&node| node < self.own_nodes)
+    }
+
+    /// How many beams join the files' own nodes, and do not steer.
+    pub fn own_beam_count(&self) -> usize {
+        self.beams.iter().filter(|beam| self.are_own(&beam.ends)).count() - self.steering_beams
+    }
+
+    /// The triangles between the files' own nodes.
+    pub fn own_triangles(&self) -> impl Iterator<Item = [u32; 3]> {
+        self.triangles.iter().copied().filter(|triangle| self.are_own(triangle))
+    }
+
+    /// The index of the wheel that has a node in its rings.
+    pub fn wheel_of(&self, node: u32) -> Option<usize> {
+        self.wheels.iter().position(|wheel| wheel.nodes.contains(&node))
+    }
+
+    /// Notes the visible meshes, since they decide where the sections are, and what can come off.
+    pub(crate) fn take_account_of(&mut self, skin: &VehicleSkin) {
+        if skin.meshes.is_empty() {
+            return;
+        }
+        let mut hasher = Xxh3Default::new();
+        for mesh in &skin.meshes {
+            hasher.update(format!("{:?}", mesh.kind).as_bytes());
+            for coordinate in mesh.corners().flat_map(|corner| corner.to_array()) {
+                hasher.update(&coordinate.to_le_bytes());
+            }
+        }
+        let bounds = Bounds::around(skin.meshes.iter().flat_map(SkinMesh::corners));
+        self.skin_summary = Some((bounds, hasher.digest()));
     }
 
     /// A hash of all that a run depends on. Baselines store it, so it must stay the same for a
-    /// vehicle without fixed or non-colliding elements.
+    /// vehicle of plain nodes, beams and triangles.
     pub fn digest(&self) -> u64 {
         let Self { positions: places, masses: weights, beams, triangles, .. } = self;
         let mut text = format!("{places:?} {weights:?} {beams:?} {triangles:?}");
@@ -80,38 +134,14 @@ impl AuthoredVehicle {
                 (&self.fixed_nodes, &self.non_colliding_nodes, &self.non_colliding_triangles);
             text += &format!(" {marks:?}");
         }
+        if !self.linkages.is_empty() || self.skin_summary.is_some() {
+            text += &format!(" {:?} {:?}", self.linkages, self.skin_summary);
+        }
         xxh3_64(text.as_bytes())
     }
 
     fn corners_of(&self, triangle: [u32; 3]) -> [DVec3; 3] {
         triangle.map(|node| self.positions[node as usize])
-    }
-
-    /// One chunk for each node: a small cube, and the nearest third of each of the node's triangles.
-    pub(crate) fn chunks(&self) -> Vec<Chunk> {
-        let cube_at =
-            |place: DVec3| Solid::cuboid(Bounds { min: place, max: place }.grown(NODE_SIZE));
-        let mut faces: Vec<Vec<Face>> =
-            self.positions.iter().map(|&place| cube_at(place).faces).collect();
-        for &[first, second, third] in &self.triangles {
-            for nodes in [[first, second, third], [second, third, first], [third, first, second]] {
-                let [a, b, c] = self.corners_of(nodes);
-                let corners = vec![a, a.midpoint(b), (a + b + c) / 3.0, a.midpoint(c)];
-                // Both sides are drawn: the triangles are made to collide with, and need not enclose anything.
-                if let Some(face) = Face::through(corners) {
-                    faces[nodes[0] as usize].extend([face.clone().flipped(), face]);
-                }
-            }
-        }
-
-        let chunk_of = |(&place, faces): (&DVec3, Vec<Face>)| {
-            let faces: Vec<_> =
-                faces.into_iter().map(|face| (face, PolygonSource::default())).collect();
-            let cube = cube_at(place);
-            let mass = cube.mass_properties();
-            Chunk::with_surface(PartId::at(0), vec![cube], Surface::new(&faces), mass)
-        };
-        self.positions.iter().zip(faces).map(chunk_of).collect()
     }
 
     /// The nodes that collide, and points about `spacing` apart on the triangles that do.
@@ -143,7 +173,11 @@ impl AuthoredVehicle {
             let area_vector = (b - a).cross(c - a) / 2.0;
             let Some(normal) = area_vector.try_normalize() else { continue };
             // Authors wind triangles either way, so the normal is turned away from the middle.
-            let normal = normal * normal.dot(a - center).signum();
+            let mut normal = normal * normal.dot(a - center).signum();
+            // A wheel faces no one way, or the travel of its suspension would be measured as a dent.
+            if self.wheel_of(triangle[0]).is_some() {
+                normal = DVec3::ZERO;
+            }
             let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
             let rows = (longest / spacing).min(max_rows).ceil();
             let area = 2.0 * area_vector.length() / (rows * (rows + 1.0));
@@ -163,14 +197,33 @@ impl AuthoredVehicle {
         patches
     }
 
-    /// Binds a point to the nearest triangle, or to the nearest node if there are no triangles.
+    /// Binds a point to the nearest triangle of the body, or to the nodes around it if there is none.
     pub(super) fn bind(&self, point: DVec3) -> NodeWeights {
         let on_triangles =
-            self.triangles.iter().filter_map(|&triangle| self.bind_to(triangle, point));
-        let at_nodes = (0..)
-            .zip(&self.positions)
-            .map(|(node, place)| (place.distance(point), NodeWeights::of([(node, 1.0)])));
-        nearest(on_triangles).or_else(|| nearest(at_nodes)).unwrap_or_default()
+            self.own_triangles().filter_map(|triangle| self.bind_to(triangle, point));
+        match on_triangles.min_by(|(a, _), (b, _)| a.total_cmp(b)) {
+            Some((_, binding)) => binding,
+            None => self.bind_to_nodes(point),
+        }
+    }
+
+    /// Shepard's interpolation among the nearest nodes. A node's weight falls to 0 as it stops being
+    /// one of them, so that a mesh bends without steps.
+    fn bind_to_nodes(&self, point: DVec3) -> NodeWeights {
+        const NEAREST: usize = 8;
+        let distance_of = |(node, place): (u32, &DVec3)| (node, place.distance(point).max(1e-9));
+        let mut nodes: Vec<(u32, f64)> = (0..).zip(self.own_positions()).map(distance_of).collect();
+        let mut reach = f64::INFINITY;
+        if nodes.len() > NEAREST {
+            let (_, &mut (_, next), _) =
+                nodes.select_nth_unstable_by(NEAREST, |(_, a), (_, b)| a.total_cmp(b));
+            // The margin leaves some weight where all of the nodes are equally far.
+            reach = next * 1.001;
+            nodes.truncate(NEAREST);
+        }
+        let weight_at = |distance: f64| (distance.recip() - reach.recip()).powi(2);
+        let total: f64 = nodes.iter().map(|&(_, distance)| weight_at(distance)).sum();
+        NodeWeights::of(nodes.iter().map(|&(node, distance)| (node, weight_at(distance) / total)))
     }
 
     /// The distance from `point` to a place near it on the triangle, and the binding of that place.
@@ -187,9 +240,4 @@ impl AuthoredVehicle {
         let distance = point.distance(a * w + b * u + c * v);
         Some((distance, NodeWeights::of(triangle.into_iter().zip([w, u, v]))))
     }
-}
-
-/// The binding with the least distance.
-fn nearest(candidates: impl Iterator<Item = (f64, NodeWeights)>) -> Option<NodeWeights> {
-    candidates.min_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, binding)| binding)
 }

@@ -27,7 +27,7 @@ pub enum NodeSource {
     /// They are the corners of cells that fill the vehicle's shape.
     Lattice(Lattice),
     /// They are read from the vehicle's file.
-    Authored(AuthoredVehicle),
+    Authored(Box<AuthoredVehicle>),
 }
 
 /// The nodes of a crumpling body, and the skin that they carry.
@@ -62,7 +62,7 @@ impl Skeleton {
         Self {
             nodes: authored.positions.clone(),
             patches: authored.patches(skin_grid.step.max_element()),
-            node_source: NodeSource::Authored(authored),
+            node_source: NodeSource::Authored(Box::new(authored)),
             skin_grid,
             skin_bindings: OnceLock::new(),
         }

@@ -93,6 +93,11 @@ impl<'a> Catalogue<'a> {
         Ok(catalogue)
     }
 
+    /// Frees the text of every part, and keeps only the means to read further files.
+    pub fn into_files(self) -> VehicleFiles<'a> {
+        self.files
+    }
+
     fn add_files(&mut self, listing: &[VehicleFile]) -> Result<(), FileError> {
         for file in listing.iter().filter(|file| has_extension(&file.path, "jbeam")) {
             let text: Rc<str> = self.files.read_text(file)?.into();

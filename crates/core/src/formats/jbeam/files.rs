@@ -24,6 +24,7 @@ use super::{
 use crate::{
     diagnostic::FileError,
     disk::{self, DecodedText, Sources, has_extension, refuse_conflict},
+    formats::texture::IMAGE_EXTENSIONS,
 };
 
 /// The most files and folders of any kind in one folder or zip.
@@ -31,6 +32,8 @@ const MOST_ENTRIES: usize = 50_000;
 /// The most bytes in all the `.jbeam` files of a vehicle, once they are unpacked.
 const MOST_BYTES: u64 = 128 << 20;
 const LARGEST_FILE: u64 = 16 << 20;
+/// The limit for a mesh or an image.
+const LARGEST_ARTWORK: u64 = 256 << 20;
 
 pub(super) const INFO_FILE: &str = "info.json";
 
@@ -40,7 +43,7 @@ type Archive = Rc<RefCell<ZipArchive<BufReader<fs::File>>>>;
 pub(super) struct VehicleFile {
     pub path: PathBuf,
     /// In bytes, unpacked.
-    size: u64,
+    pub size: u64,
     /// The zip that holds the file, and the file's index in it.
     zipped: Option<(Archive, usize)>,
 }
@@ -52,9 +55,14 @@ impl VehicleFile {
         Self { path, size, zipped: None }
     }
 
+    fn size_limit(&self) -> u64 {
+        if is_artwork(&self.path) { LARGEST_ARTWORK } else { LARGEST_FILE }
+    }
+
     fn refuse_too_large(&self) -> Result<(), FileError> {
-        if self.size > LARGEST_FILE {
-            let cause = format!("The file is larger than the limit of {} MiB", LARGEST_FILE >> 20);
+        if self.size > self.size_limit() {
+            let cause =
+                format!("The file is larger than the limit of {} MiB", self.size_limit() >> 20);
             return Err(FileError::new(&self.path, cause));
         }
         Ok(())
@@ -89,7 +97,7 @@ impl<'a> VehicleFiles<'a> {
         Self { sources, warnings, bytes_listed: 0 }
     }
 
-    /// The `.jbeam`, `.pc` and `info.json` files under `folder`, in the order of their paths.
+    /// The parts, configurations, meshes, materials and images under `folder`, in the order of their paths.
     /// Parts that are past the limits of size are refused here, before any is read.
     pub fn list(&mut self, folder: &Path) -> Result<Vec<VehicleFile>, FileError> {
         let mut files = match zip_around(folder) {
@@ -195,20 +203,24 @@ impl<'a> VehicleFiles<'a> {
         );
     }
 
-    /// The file's text, with a line feed at the end of each line.
-    pub fn read_text(&mut self, file: &VehicleFile) -> Result<String, FileError> {
+    pub fn read_bytes(&mut self, file: &VehicleFile) -> Result<Vec<u8>, FileError> {
+        // A file that is too large is noted too, so that the vehicle is read again once it has shrunk.
+        if file.zipped.is_none() {
+            self.sources.note(&file.path);
+        }
         file.refuse_too_large()?;
-        let bytes = match &file.zipped {
-            Some((archive, index)) => file.unpack(archive, *index)?,
-            None => {
-                self.sources.note(&file.path);
-                disk::read_bytes(&file.path, LARGEST_FILE)?
-            }
-        };
-        Ok(DecodedText::of(&bytes).with_line_feeds().text.into_owned())
+        match &file.zipped {
+            Some((archive, index)) => file.unpack(archive, *index),
+            None => disk::read_bytes(&file.path, file.size_limit()),
+        }
     }
 
-    /// Reads a configuration or an `info.json`.
+    /// The file's text, with a line feed at the end of each line.
+    pub fn read_text(&mut self, file: &VehicleFile) -> Result<String, FileError> {
+        Ok(DecodedText::of(&self.read_bytes(file)?).with_line_feeds().text.into_owned())
+    }
+
+    /// Reads a configuration, an `info.json` or a file of materials.
     pub fn read_value(&mut self, file: &VehicleFile) -> Result<Value, FileError> {
         let text = self.read_text(file)?;
         refuse_conflict(&file.path, &text)?;
@@ -231,7 +243,21 @@ pub(super) fn is_macos_metadata(name: &OsStr) -> bool {
 }
 
 fn is_vehicle_file(path: &Path) -> bool {
-    has_extension(path, "jbeam") || has_extension(path, "pc") || is_named(path, INFO_FILE)
+    has_extension(path, "jbeam")
+        || has_extension(path, "pc")
+        || is_named(path, INFO_FILE)
+        || is_materials_file(path)
+        || is_artwork(path)
+}
+
+/// Whether the file is named as in `main.materials.json`.
+pub(super) fn is_materials_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.to_lowercase().ends_with("materials.json")
+}
+
+fn is_artwork(path: &Path) -> bool {
+    has_extension(path, "dae") || IMAGE_EXTENSIONS.iter().any(|kind| has_extension(path, kind))
 }
 
 /// Whether the last step of `path` is `name`, in any letter case.

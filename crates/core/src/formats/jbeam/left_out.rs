@@ -6,19 +6,11 @@ use super::{
 };
 
 /// Each group of sections, and what to call it.
-const SECTIONS: [(&[&str], &str); 6] = [
-    (
-        &["pressureWheels", "hubWheels", "hubWheelsTSI", "hubWheelsTSV", "monoHubWheels", "wheels"],
-        "wheels and tyres",
-    ),
+const SECTIONS: [(&[&str], &str); 4] = [
     (&["torsionbars", "torsionHydros"], "torsion bars"),
-    (&["slidenodes"], "slide nodes"),
     (&["ropes"], "ropes"),
     (&["energyStorage"], "the weight of fuel"),
-    (
-        &["flexbodies", "props"],
-        "the visible meshes, in whose place the collision triangles are drawn",
-    ),
+    (&["props"], "props, such as needles and pedals"),
 ];
 
 /// Each group of options, and what to call it.
@@ -31,9 +23,8 @@ const OPTIONS: [(&[&str], &str); 5] = [
 ];
 
 /// The kinds of beam that act as normal ones here, and what they lose by that.
-const BEAM_TYPES: [(&str, &str); 4] = [
+const BEAM_TYPES: [(&str, &str); 3] = [
     ("|ANISOTROPIC", "the stretched stiffness of anisotropic beams"),
-    ("|BOUNDED", "the bounds of bounded beams"),
     ("|LBEAM", "the third node of L-beams"),
     ("|PRESSURED", "the gas in pressured beams"),
 ];
@@ -57,7 +48,7 @@ impl LeftOut {
         left_out
     }
 
-    fn add(&mut self, name: &'static str) {
+    pub fn add(&mut self, name: &'static str) {
         if !self.names.contains(&name) {
             self.names.push(name);
         }
@@ -76,11 +67,6 @@ impl LeftOut {
             if row.get("beamType").text() == Some(beam_type) {
                 self.add(name);
             }
-        }
-        let differs =
-            |key: &str, neutral: f64| row.get(key).number().is_some_and(|number| number != neutral);
-        if differs("beamPrecompression", 1.0) || differs("precompressionRange", 0.0) {
-            self.add("precompression");
         }
     }
 

@@ -5,11 +5,17 @@ mod components;
 mod configuration;
 mod expression;
 mod files;
+mod flexbodies;
 mod layout;
 mod left_out;
+mod linkages;
+mod materials;
+mod nodes;
 mod options;
 mod placement;
+mod skin;
 mod slots;
+mod stand_ins;
 mod structure;
 mod syntax;
 mod table;
@@ -18,6 +24,8 @@ mod tests;
 mod value;
 mod variables;
 mod warnings;
+mod wheel_rings;
+mod wheels;
 
 use std::path::Path;
 
@@ -78,14 +86,20 @@ pub(crate) fn read(path: &Path, sources: &mut Sources) -> Result<LinkedContent, 
     };
     let main = catalogue.main_part(path, configuration.main_part.text())?;
     let parts = slots::assemble(main, &configuration, &mut catalogue, &warnings)?;
-    // The catalogue holds the text of every file, which is not needed any more.
-    drop(catalogue);
+    let folder = catalogue.folder.clone();
+    let files = catalogue.into_files();
 
     let variables = Variables::new(&parts, &configuration.variables, &warnings)?;
-    let mut vehicle = structure::read(path, &SectionTables::new(&parts, variables)?, &warnings)?;
+    let tables = SectionTables::new(&parts, variables)?;
+    let structure = structure::read(path, &tables, &configuration, &warnings)?;
+    let flexbodies = flexbodies::read(&tables, &structure, &warnings);
+    let skin = skin::read(&flexbodies, files, &listing, &folder, &warnings);
+
+    let mut vehicle = structure.vehicle;
     vehicle.parts = parts.iter().map(|fitted| fitted.part.name.to_string()).collect();
     vehicle.remarks = warnings.into_lines();
-    Ok(LinkedContent::Fractured(Asset::of_nodes_and_beams(vehicle), vec!["Body".to_owned()]))
+    let (asset, part_names) = Asset::of_nodes_and_beams(vehicle, skin);
+    Ok(LinkedContent::Fractured(asset, part_names))
 }
 
 /// Returns the folder that has the vehicle's parts, which is `root` or one above it, and the files in

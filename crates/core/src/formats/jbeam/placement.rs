@@ -66,7 +66,7 @@ impl Placement {
 }
 
 /// Turns `point` counter-clockwise about an axis. Quarter turns are exact.
-fn turned(mut point: DVec3, axis: usize, degrees: f64) -> DVec3 {
+pub(super) fn turned(mut point: DVec3, axis: usize, degrees: f64) -> DVec3 {
     let (mut sin, mut cos) = libm::sincos(degrees.to_radians());
     if degrees % 90.0 == 0.0 {
         sin = sin.round();

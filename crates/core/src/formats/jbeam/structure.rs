@@ -5,44 +5,41 @@ use std::{
     path::Path,
 };
 
-use blastlab_geometry::{AuthoredBeam, AuthoredVehicle, Bounds};
-use glam::{DVec3, dvec3};
+use blastlab_geometry::{AuthoredBeam, AuthoredVehicle, Bounds, Linkages};
+use glam::DVec3;
 
 use super::{
+    configuration::PartConfiguration,
     left_out::LeftOut,
-    placement::PlacementKind,
+    linkages,
+    nodes::{JbeamNode, NodeTable},
+    stand_ins,
     table::{SectionRow, SectionTables},
-    value::Value,
-    warnings::{VehicleWarnings, WarningKind},
+    warnings::VehicleWarnings,
+    wheel_rings, wheels,
 };
 use crate::diagnostic::FileError;
 
-const MOST_NODES: usize = 20_000;
 const MOST_BEAMS_OR_TRIANGLES: usize = 100_000;
-/// The furthest that a node may be from the origin along any axis, in metres.
-const FURTHEST: f64 = 1000.0;
 /// The least length of a vehicle, in metres.
 const SMALLEST: f64 = 0.05;
-/// The quickest that a node may swing on its beams, in radians a second. The game's own step allows
-/// about 4000.
-const HIGHEST_FREQUENCY: f64 = 5e4;
 
-struct JbeamNode {
-    position: DVec3,
-    /// In kg.
-    weight: f64,
-    is_fixed: bool,
-    collides: bool,
-    /// The error, located at this node, to give if its beams turn out to be too stiff for its weight.
-    too_light: FileError,
+/// A vehicle without its meshes, and what is needed to place those.
+pub(super) struct VehicleStructure {
+    /// It is still without its `parts` and `remarks`.
+    pub vehicle: AuthoredVehicle,
+    /// Where the vehicle's origin is in its files.
+    pub origin: DVec3,
+    /// The nodes of each group, the wheels' included.
+    pub groups: HashMap<String, Vec<u32>>,
 }
 
 struct StructureBuilder<'a> {
     warnings: &'a VehicleWarnings,
     left_out: LeftOut,
-    nodes: Vec<JbeamNode>,
-    node_indices: HashMap<String, u32>,
+    nodes: NodeTable,
     beams: Vec<AuthoredBeam>,
+    linkages: Linkages,
     triangles: Vec<[u32; 3]>,
     non_colliding_triangles: BTreeSet<usize>,
     /// The `ref` and `back` nodes of `refNodes`.
@@ -51,33 +48,36 @@ struct StructureBuilder<'a> {
     dropped_rows: usize,
 }
 
-/// The vehicle, still without its `parts` and `remarks`. `path` is the one that the user gave.
+/// `path` is the one that the user gave.
 pub(super) fn read(
     path: &Path,
     tables: &SectionTables<'_>,
+    configuration: &PartConfiguration,
     warnings: &VehicleWarnings,
-) -> Result<AuthoredVehicle, FileError> {
+) -> Result<VehicleStructure, FileError> {
     let mut structure = StructureBuilder {
         warnings,
         left_out: LeftOut::of_sections(tables),
-        nodes: Vec::new(),
-        node_indices: HashMap::new(),
+        nodes: NodeTable::default(),
         beams: Vec::new(),
+        linkages: Linkages::default(),
         triangles: Vec::new(),
         non_colliding_triangles: BTreeSet::new(),
         reference: None,
         dropped_rows: 0,
     };
-    tables.for_each_row("nodes", |row| structure.add_node(row))?;
-    let bounds = Bounds::around(structure.nodes.iter().map(|node| node.position));
+    tables.for_each_row("nodes", |row| {
+        structure.left_out.add_options_of(row);
+        structure.nodes.add(row, warnings)
+    })?;
+    let bounds = Bounds::around(structure.nodes.all.iter().map(|node| node.position));
     if bounds.size().max_element() < SMALLEST {
         let cause = format!("The vehicle has no nodes, or all lie within {SMALLEST} m");
         return Err(FileError::new(path, cause));
     }
-    // The middle of the vehicle's base becomes the origin.
-    for node in &mut structure.nodes {
-        node.position -= bounds.center().with_z(bounds.min.z);
-    }
+    let own_nodes = structure.nodes.all.len() as u32;
+    let mut wheel_rows = wheels::read(tables, configuration, warnings);
+    let stand_in_axles = structure.nodes.add_missing_axles(tables, &mut wheel_rows, bounds)?;
 
     tables.for_each_row("beams", |row| structure.add_beam(row))?;
     let plain_beams = structure.beams.len();
@@ -100,71 +100,26 @@ pub(super) fn read(
         structure.reference = structure.reference.or(ends);
         Ok(())
     })?;
-    structure.refuse_light_nodes()?;
-    Ok(structure.finish(plain_beams))
+    structure.linkages.slide_nodes =
+        linkages::slide_nodes(tables, &structure.nodes.indices, warnings);
+    structure.nodes.refuse_light_nodes(&structure.beams)?;
+
+    let node_indices = std::mem::take(&mut structure.nodes.indices);
+    let mut groups = std::mem::take(&mut structure.nodes.groups);
+    let mut vehicle = structure.finish(own_nodes, plain_beams);
+    stand_ins::join_axles(&mut vehicle, &stand_in_axles);
+    wheel_rings::add_wheels(&mut vehicle, &wheel_rows, &node_indices, &mut groups, warnings);
+
+    // The middle of the vehicle's base becomes the origin.
+    let origin = bounds.center().with_z(vehicle.bounds().min.z);
+    let wheel_centers = vehicle.wheels.iter_mut().map(|wheel| &mut wheel.center);
+    for position in vehicle.positions.iter_mut().chain(wheel_centers) {
+        *position -= origin;
+    }
+    Ok(VehicleStructure { vehicle, origin, groups })
 }
 
 impl StructureBuilder<'_> {
-    fn add_node(&mut self, row: &SectionRow<'_>) -> Result<(), FileError> {
-        let name = row.get("id").text().ok_or_else(|| row.error("A node needs a name"))?;
-        let position = self.position_of(row)?;
-        if !position.abs().cmple(DVec3::splat(FURTHEST)).all() {
-            return Err(
-                row.error(format!("The node is further out than the limit of {FURTHEST} m"))
-            );
-        }
-        let weight = row.number("nodeWeight", Some(25.0))?;
-        if !(1e-6..=1e9).contains(&weight) {
-            return Err(
-                row.error(format!("`nodeWeight` is {weight}; it must be from 1e-6 to 1e9 kg"))
-            );
-        }
-        let is_off = |key: &str| *row.get(key) == Value::Bool(false);
-        let node = JbeamNode {
-            position,
-            weight,
-            is_fixed: *row.get("fixed") == Value::Bool(true),
-            // The ground and the barriers are what the game calls static.
-            collides: !is_off("collision") && !is_off("staticCollision"),
-            too_light: row.error(format!(
-                "The node {name:?} is far too light for its beams, and would shake the vehicle apart"
-            )),
-        };
-        self.left_out.add_options_of(row);
-        // A later node takes the place of an earlier one with its name.
-        if let Some(&index) = self.node_indices.get(name) {
-            self.nodes[index as usize] = node;
-        } else if self.nodes.len() < MOST_NODES {
-            self.node_indices.insert(name.to_owned(), self.nodes.len() as u32);
-            self.nodes.push(node);
-        } else {
-            return Err(row.error(format!("There are more than the limit of {MOST_NODES} nodes")));
-        }
-        Ok(())
-    }
-
-    /// The node's position, after the options that move it.
-    fn position_of(&self, row: &SectionRow<'_>) -> Result<DVec3, FileError> {
-        let mut position =
-            dvec3(row.number("posX", None)?, row.number("posY", None)?, row.number("posZ", None)?);
-        let side = f64::from(position.x > 0.0) - f64::from(position.x < 0.0);
-        for (placement, key) in row.placements() {
-            if placement.kind == PlacementKind::Offset && row.get("ignoreNodeOffset").is_true() {
-                continue;
-            }
-            match placement.apply(row.get(key), position, side) {
-                Some(moved) => position = moved,
-                None => {
-                    let cause = format!(
-                        "`{key}` lacks a number for x, y or z, so it is ignored as in the game"
-                    );
-                    self.warnings.add_at(WarningKind::IgnoredOptions, &row.part_error(cause));
-                }
-            }
-        }
-        Ok(position)
-    }
-
     /// The nodes that a row names in `columns`, or `None` if one is missing or is named twice.
     fn nodes_in<const N: usize>(
         &mut self,
@@ -176,7 +131,7 @@ impl StructureBuilder<'_> {
             let Some(name) = row.get(column).text() else {
                 return Err(row.error(format!("`{column}` must be the name of a node")));
             };
-            if let Some(index) = self.node_indices.get(name)
+            if let Some(index) = self.nodes.indices.get(name)
                 && !nodes.contains(index)
             {
                 nodes.push(*index);
@@ -202,14 +157,23 @@ impl StructureBuilder<'_> {
             number => Err(row.error(format!("`{key}` is {number}; it cannot be negative"))),
         };
         let only_pushes = row.get("beamType").text() == Some("|SUPPORT");
-        self.beams.push(AuthoredBeam {
+        let mut beam = AuthoredBeam {
             ends,
             spring: non_negative("beamSpring", 4.3e6)?,
             damping: non_negative("beamDamp", 580.0)?,
             deform: non_negative("beamDeform", 2.2e5)?,
             strength: non_negative("beamStrength", f64::INFINITY)?,
             slack: if only_pushes { Some(non_negative("beamLongBound", 1.0)?) } else { None },
-        });
+        };
+        let [from, to] = ends.map(|node| self.nodes.all[node as usize].position);
+        linkages::add_for_beam(
+            &mut self.linkages,
+            row,
+            self.beams.len(),
+            &mut beam,
+            from.distance(to),
+        );
+        self.beams.push(beam);
         Ok(())
     }
 
@@ -226,25 +190,13 @@ impl StructureBuilder<'_> {
         Ok(())
     }
 
-    /// Refuses a node that would swing on its beams faster than [`HIGHEST_FREQUENCY`].
-    fn refuse_light_nodes(&self) -> Result<(), FileError> {
-        let mut stiffnesses = vec![0.0; self.nodes.len()];
-        for beam in &self.beams {
-            for end in beam.ends {
-                stiffnesses[end as usize] += beam.spring + beam.damping * HIGHEST_FREQUENCY;
-            }
+    /// The nodes after the first `own_nodes` are stand-ins, and the beams after the first `plain_beams` are hydros.
+    fn finish(mut self, own_nodes: u32, plain_beams: usize) -> AuthoredVehicle {
+        let mass = self.nodes.all.iter().map(|node| node.weight).sum();
+        if linkages::drop_alignments(&mut self.linkages, mass) {
+            self.left_out.add("the precompression of stiff beams");
         }
-        for (node, stiffness) in self.nodes.iter().zip(stiffnesses) {
-            if stiffness > node.weight * HIGHEST_FREQUENCY * HIGHEST_FREQUENCY {
-                return Err(node.too_light.clone());
-            }
-        }
-        Ok(())
-    }
-
-    /// The beams after the first `plain_beams` are hydros.
-    fn finish(self, plain_beams: usize) -> AuthoredVehicle {
-        let Self { warnings, nodes, .. } = self;
+        let Self { warnings, nodes: NodeTable { all: nodes, .. }, .. } = self;
         let indices_of = |is_wanted: fn(&JbeamNode) -> bool| -> BTreeSet<u32> {
             (0..).zip(&nodes).filter(|(_, node)| is_wanted(node)).map(|(index, _)| index).collect()
         };
@@ -282,15 +234,19 @@ impl StructureBuilder<'_> {
             masses: nodes.iter().map(|node| node.weight).collect(),
             fixed_nodes,
             non_colliding_nodes,
-            steering_beams: self.beams.len() - plain_beams,
+            own_nodes,
+            steering_beams: self.beams[plain_beams..]
+                .iter()
+                .filter(|beam| beam.ends.iter().all(|&end| end < own_nodes))
+                .count(),
+            linkages: self.linkages,
             beams: self.beams,
             triangles: self.triangles,
             non_colliding_triangles: self.non_colliding_triangles,
             forward: self
                 .reference
                 .map(|[own, back]| nodes[own as usize].position - nodes[back as usize].position),
-            parts: Vec::new(),
-            remarks: Vec::new(),
+            ..AuthoredVehicle::default()
         }
     }
 }

@@ -10,6 +10,7 @@ use super::{
     slots::FittedPart,
     value::{JbeamObject, Value},
     variables::Variables,
+    warnings::{VehicleWarnings, WarningKind},
 };
 use crate::diagnostic::FileError;
 
@@ -74,6 +75,30 @@ impl<'a> SectionTables<'a> {
     pub fn includes_rows(&self) -> bool {
         let sections = self.parts.iter().flat_map(|fitted| fitted.part.sections.entries());
         sections.flat_map(|(_, table)| table.items()).any(|row| row.get("include").is_true())
+    }
+
+    /// The entries of a section that is an object and no table, through all parts.
+    pub fn entries_of(&self, section: &str) -> impl Iterator<Item = (&Rc<str>, &Value)> {
+        self.parts.iter().flat_map(move |fitted| fitted.part.sections.get(section).entries())
+    }
+
+    /// Like [`Self::for_each_row`], for a section that the vehicle can do without. A faulty row is
+    /// skipped with a warning, and so is the rest of a faulty table.
+    pub fn for_each_sound_row(
+        &self,
+        section: &str,
+        warnings: &VehicleWarnings,
+        mut take: impl FnMut(&SectionRow<'_>) -> Result<(), FileError>,
+    ) {
+        let warn_of = |outcome: Result<(), FileError>| {
+            if let Err(fault) = outcome {
+                warnings.add_left_out(WarningKind::FaultyRows, &fault);
+            }
+        };
+        warn_of(self.for_each_row(section, |row| {
+            warn_of(take(row));
+            Ok(())
+        }));
     }
 
     /// Calls `take` with each row that is not disabled. As in the game, the first part's header
@@ -163,7 +188,9 @@ impl<'a> SectionTables<'a> {
     ) -> Result<(), FileError> {
         for (key, value) in written.into_iter().filter(|(key, _)| options::is_read(key)) {
             let mut value = self.variables.fill_in(RawValue { value, part, line })?;
-            if let (Some(_), Value::Object(vector, start)) = (Placement::of_key(key), &value) {
+            if options::is_vector(key)
+                && let Value::Object(vector, start) = &value
+            {
                 let mut filled = JbeamObject::new();
                 for field in placement::FIELDS {
                     if let Some((field, value)) = vector.get_key_value(field) {
@@ -172,6 +199,11 @@ impl<'a> SectionTables<'a> {
                     }
                 }
                 value = Value::Object(filled.into(), *start);
+            }
+            if let Value::List(names, start) = &value {
+                let fill_in = |value| self.variables.fill_in(RawValue { value, part, line });
+                let names: Result<Vec<Value>, FileError> = names.iter().map(fill_in).collect();
+                value = Value::List(names?.into(), *start);
             }
             if !value.is_nil() {
                 options.insert(key.clone(), value);
@@ -230,6 +262,12 @@ impl SectionRow<'_> {
             return Err(self.error(format!("`{key}` is not a number")));
         };
         Ok(number * self.get(&format!("scale{key}")).number().unwrap_or(1.0))
+    }
+
+    /// Like [`Self::number`], but `None` for anything that is no finite number. Files cancel an
+    /// option with `false` too.
+    pub fn finite(&self, key: &str) -> Option<f64> {
+        self.number(key, None).ok().filter(|number| number.is_finite())
     }
 
     /// The options that move a node, with their keys, in the order in which they act.

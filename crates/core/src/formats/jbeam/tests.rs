@@ -361,11 +361,11 @@ fn what_is_left_out_is_named_only_if_the_vehicle_has_it() {
     let plain = frame_with(&neutral, "").unwrap();
     assert_eq!(plain.remarks[0], "Left out: the game's own friction and law of yielding");
     for (sections, name) in [
-        (beams("beamPrecompression: 0.9"), "precompression"),
+        (beams("beamPrecompression: 0.9"), "precompression of stiff beams"),
         (beams(r#"breakGroup: ["door"]"#), "break groups"),
-        (beams(r#"beamType: "|BOUNDED""#), "bounded beams"),
+        (beams(r#"beamType: "|LBEAM""#), "L-beams"),
         (r#"beams: [["id1:", "id2:"], {include: "a.csv"}]"#.to_owned(), "CSV"),
-        (r#"pressureWheels: [["name"], ["FL"]]"#.to_owned(), "wheels"),
+        (r#"torsionbars: [["id1:"], ["a"]]"#.to_owned(), "torsion bars"),
     ] {
         assert_warns(&frame_with(&sections, "").unwrap(), name);
     }

@@ -18,6 +18,8 @@ const MOST_SHOWN: usize = 8;
 pub(super) enum WarningKind {
     #[strum(to_string = "broken files")]
     BrokenFiles,
+    #[strum(to_string = "faulty rows")]
+    FaultyRows,
     #[strum(to_string = "faulty slots")]
     FaultySlots,
     #[strum(to_string = "ignored options")]
@@ -62,6 +64,12 @@ impl VehicleWarnings {
         if *count <= MOST_SHOWN {
             self.add(warning);
         }
+    }
+
+    /// Adds a warning about a fault in something that the vehicle can do without.
+    pub fn add_left_out(&self, kind: WarningKind, fault: &FileError) {
+        let cause = format!("{}; it is left out", fault.cause());
+        self.add_at(kind, &FileError::new(fault.path(), cause).on_line(fault.line()));
     }
 
     /// Adds a warning that lists `names`, if there are any.

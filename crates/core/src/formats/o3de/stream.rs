@@ -1,27 +1,14 @@
-//! ObjectStream XML as a tree that keeps every element and attribute, known or not.
+//! ObjectStream XML: the engine's types and fields as elements.
 
-use std::fmt::Display;
-
-use quick_xml::{
-    Reader, XmlVersion,
-    events::{BytesStart, Event},
-};
-
-use crate::formats::{LineFault, xml::escape};
-
-/// The deepest nesting that is read. Real files are six deep.
-const DEEPEST: usize = 64;
-/// A file of the largest size that is read holds about 600 000 of the engine's elements.
-const MOST_ELEMENTS: usize = 1_000_000;
-/// The engine writes up to six attributes on an element.
-const MOST_ATTRIBUTES: usize = 12;
+pub(super) use crate::formats::xml::Element;
+use crate::formats::xml::escape;
 
 /// In a stream of version 2, `type` is the same for all lists, and this attribute has a list's own.
 pub(super) const SPECIALIZATION: &str = "specializationTypeId";
 
 /// One of the engine's C++ types.
 #[derive(Clone, Copy)]
-pub(super) struct EngineClass {
+pub(in crate::formats) struct EngineClass {
     pub name: &'static str,
     /// 0 for a type that has no version.
     pub version: u8,
@@ -41,19 +28,9 @@ impl EngineClass {
 
 /// A member of one of the engine's types.
 #[derive(Clone, Copy)]
-pub(super) struct EngineField {
+pub(in crate::formats) struct EngineField {
     pub name: &'static str,
     pub class: EngineClass,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Element {
-    pub tag: String,
-    /// Keys and values, in the file's order.
-    attributes: Vec<(String, String)>,
-    pub children: Vec<Element>,
-    /// Counted from 1. It is 0 for an element that was not read from a file.
-    pub line: usize,
 }
 
 impl Element {
@@ -63,7 +40,7 @@ impl Element {
             tag: "ObjectStream".to_owned(),
             attributes: vec![("version".to_owned(), "3".to_owned())],
             children: vec![Self::new(class.field(""))],
-            line: 0,
+            ..Self::default()
         }
     }
 
@@ -76,76 +53,6 @@ impl Element {
                 .map(|(key, value)| (key.to_owned(), value.to_owned()))
                 .collect();
         Self { tag: "Class".to_owned(), attributes, ..Self::default() }
-    }
-
-    /// Parses the first element of `text`, with all that is in it.
-    pub fn parse(text: &str) -> Result<Self, LineFault> {
-        let mut reader = Reader::from_str(text);
-        let offset_of =
-            |reader: &Reader<&[u8]>| (reader.buffer_position() as usize).min(text.len());
-        let mut open: Vec<Self> = Vec::new();
-        let mut element_count = 0;
-        let mut line = 1;
-        let mut line_counted_to = 0;
-        loop {
-            let passed = &text.as_bytes()[line_counted_to..offset_of(&reader)];
-            line += passed.iter().filter(|&&byte| byte == b'\n').count();
-            line_counted_to += passed.len();
-
-            let event = reader.read_event().map_err(|error| broken(line, error))?;
-            if let Event::Start(tag) | Event::Empty(tag) = &event {
-                element_count += 1;
-                if element_count > MOST_ELEMENTS || tag.attributes().nth(MOST_ATTRIBUTES).is_some()
-                {
-                    let cause = format!(
-                        "The XML is past the limit of {MOST_ELEMENTS} elements with \
-                         {MOST_ATTRIBUTES} attributes each"
-                    );
-                    return Err(LineFault::new(line, cause));
-                }
-            }
-            let closed = match event {
-                Event::Start(_) if open.len() >= DEEPEST => {
-                    let cause = format!("The XML is nested deeper than the limit of {DEEPEST}");
-                    return Err(LineFault::new(line, cause));
-                }
-                Event::Start(tag) => {
-                    open.push(Self::of_tag(&tag, line)?);
-                    None
-                }
-                Event::Empty(tag) => Some(Self::of_tag(&tag, line)?),
-                Event::End(_) => open.pop(),
-                Event::Eof => return Err(broken(line, "it is cut off")),
-                _ => None,
-            };
-
-            let Some(closed) = closed else { continue };
-            if let Some(parent) = open.last_mut() {
-                parent.children.push(closed);
-            } else if text[offset_of(&reader)..].contains("<ObjectStream") {
-                return Err(broken(line, "a second ObjectStream follows the first"));
-            } else {
-                return Ok(closed);
-            }
-        }
-    }
-
-    fn of_tag(tag: &BytesStart<'_>, line: usize) -> Result<Self, LineFault> {
-        let read_attributes = || -> Result<_, quick_xml::Error> {
-            let mut attributes = Vec::new();
-            for attribute in tag.attributes() {
-                let attribute = attribute?;
-                let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
-                attributes.push((attribute.key.0.to_owned(), value.into_owned()));
-            }
-            Ok(attributes)
-        };
-        let attributes = read_attributes().map_err(|error| broken(line, error))?;
-        Ok(Self { tag: tag.name().0.to_owned(), attributes, children: Vec::new(), line })
-    }
-
-    pub fn attribute(&self, key: &str) -> Option<&str> {
-        self.attributes.iter().find(|(own, _)| own == key).map(|(_, value)| value.as_str())
     }
 
     pub fn value(&self) -> Option<&str> {
@@ -230,8 +137,4 @@ impl Element {
         }
         *xml += &format!("{indent}</{tag}>\n");
     }
-}
-
-fn broken(line: usize, cause: impl Display) -> LineFault {
-    LineFault::new(line, format!("The XML is broken: {cause}"))
 }

@@ -138,12 +138,43 @@ fn count_own_panics() {
     }));
 }
 
-/// `BLASTLAB_MUTATIONS` sets how many are tried of each file, to fuzz for longer, and
+/// `BLASTLAB_MUTATIONS` sets how many are tried of each file, to fuzz for longer.
+fn rounds() -> u64 {
+    std::env::var("BLASTLAB_MUTATIONS").map_or(150, |count| count.parse().unwrap())
+}
+
+fn mutated(original: &[u8], seed: u64) -> Vec<u8> {
+    let mut bytes = original.to_vec();
+    let random = &mut Pcg64::seed_from_u64(seed);
+    for _ in 0..random.random_range(1..4) {
+        mutate(&mut bytes, random);
+    }
+    bytes
+}
+
+/// A vehicle's files are read together. It can do without its meshes and materials, so a fault in
+/// those must leave it open.
+#[test]
+fn mutated_files_of_a_vehicle_are_read_or_refused() {
+    let buggy = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/vehicles/buggy");
+    let names = ["buggy.jbeam", "buggy.dae", "main.materials.json"];
+    let originals = names.map(|name| fs::read(buggy.join(name)).unwrap());
+    let wanted = std::env::var("BLASTLAB_MUTATED").unwrap_or_default();
+    let folder = Scratch::new();
+    let [vehicle, ..] = [0, 1, 2].map(|file| folder.write(names[file], &originals[file]));
+    for (name, original) in names.iter().zip(&originals).filter(|(name, _)| name.ends_with(&wanted))
+    {
+        for seed in 0..rounds() {
+            folder.write(name, mutated(original, seed));
+            assert!(use_file(&vehicle) || name.ends_with("jbeam"), "{name}, seed {seed}");
+        }
+        folder.write(name, original);
+    }
+}
+
 /// `BLASTLAB_MUTATED` picks the files by the end of their names.
 #[test]
 fn mutated_files_are_read_or_refused() {
-    let rounds: u64 =
-        std::env::var("BLASTLAB_MUTATIONS").map_or(150, |count| count.parse().unwrap());
     let folder = Scratch::new();
     let mut panics = Vec::new();
     count_own_panics();
@@ -153,13 +184,8 @@ fn mutated_files_are_read_or_refused() {
     for (name, original) in originals().into_iter().filter(|(name, _)| name.ends_with(&wanted)) {
         assert!(use_file(&folder.write(name, &original)), "{name}");
         let mut refused = 0;
-        for seed in 0..rounds {
-            let mut bytes = original.clone();
-            let random = &mut Pcg64::seed_from_u64(seed);
-            for _ in 0..random.random_range(1..4) {
-                mutate(&mut bytes, random);
-            }
-            let path = folder.write(name, bytes);
+        for seed in 0..rounds() {
+            let path = folder.write(name, mutated(&original, seed));
             match std::panic::catch_unwind(|| use_file(&path)) {
                 Ok(is_read) if OWN_PANICS.take() == 0 => refused += u64::from(!is_read),
                 _ => panics.push((name, seed)),

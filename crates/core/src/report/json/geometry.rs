@@ -101,6 +101,10 @@ pub struct BeamsJson {
     hydros: usize,
     /// The number of triangles.
     triangles: usize,
+    /// The number of wheels. Their nodes, beams and triangles are in none of the other figures.
+    wheels: usize,
+    /// What the wheels add to the mass of the nodes, in kg.
+    wheel_mass: f64,
     /// The size of the box around the nodes along X, Y and Z, in metres. Z is up.
     size: [f64; 3],
     /// What was left out of the vehicle's files, or was odd about them.
@@ -111,11 +115,13 @@ impl BeamsJson {
     pub(super) fn of(vehicle: &AuthoredVehicle, warnings: Vec<String>) -> Self {
         Self {
             front: Front::of_jbeam(vehicle),
-            nodes: vehicle.positions.len(),
-            beams: vehicle.beams.len() - vehicle.steering_beams,
+            nodes: vehicle.own_positions().len(),
+            beams: vehicle.own_beam_count(),
             hydros: vehicle.steering_beams,
-            triangles: vehicle.triangles.len(),
-            size: vehicle.bounds().size().into(),
+            triangles: vehicle.own_triangles().count(),
+            wheels: vehicle.wheels.len(),
+            wheel_mass: vehicle.mass() - vehicle.own_mass(),
+            size: vehicle.own_bounds().size().into(),
             warnings,
         }
     }

@@ -94,7 +94,7 @@ impl<'a> FileJson<'a> {
         match asset.jbeam_vehicle() {
             Some(vehicle) => Self::Vehicle {
                 structure: BeamsJson::of(vehicle, warnings),
-                mass: vehicle.mass(),
+                mass: vehicle.own_mass(),
                 parts: &vehicle.parts,
             },
             None => Self::Asset(AssetJson::of_chunks(asset, warnings)),

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::Vec3A;
 
-use super::{nodes::MassNodes, tuning::RECOVERY};
+use super::{fittings::Fittings, linkages::BeamState, nodes::MassNodes, tuning::RECOVERY};
 
 /// A beam cannot be crushed to less than this share of its length.
 const SHORTEST: f32 = 0.15;
@@ -28,6 +28,10 @@ pub(super) struct Beam {
     /// How far the beam can yield either way and still recover.
     pub give: f32,
     pub breaking_force: f32,
+    /// A beam yields from this force on, if that is less than its yield force. It then takes
+    /// `stiffening` newtons more for each metre that it has yielded, up to the yield force.
+    pub first_yield: f32,
+    pub stiffening: f32,
     /// Set for a beam that only pushes. Such a beam is slack when it is longer than at rest, and
     /// breaks beyond this length.
     pub slack_until: Option<f32>,
@@ -74,6 +78,8 @@ pub(super) struct Beams {
     pub crush: Vec<f32>,
     /// The indices of the beams that have broken since this list was last emptied.
     pub newly_broken: Vec<usize>,
+    /// Empty unless the body is a JBeam vehicle.
+    pub fittings: Fittings,
 }
 
 impl Beam {
@@ -89,7 +95,9 @@ impl Beam {
 
     /// A beam that has given way begins to recover while it still bears some of the load.
     fn elastic_range(&self, rest_length: f32, lasting_length: f32) -> ElasticRange {
-        let limit = |hardening: f32| (hardening * self.yield_force).min(self.breaking_force);
+        let early = self.first_yield + self.stiffening * (rest_length - self.length).abs();
+        let limit =
+            |hardening: f32| (hardening * self.yield_force).min(early).min(self.breaking_force);
         let push = -limit(self.hardening_in_push(rest_length));
         let pull = if self.slack_until.is_some() {
             0.0
@@ -179,6 +187,7 @@ impl Beams {
             crush: vec![0.0; all.len()],
             all,
             newly_broken: Vec::new(),
+            fittings: Fittings::default(),
         }
     }
 
@@ -222,6 +231,15 @@ impl Beams {
             }
         }
         self.springs.add_forces(&mut nodes.forces);
+
+        let state_of = |index: usize| {
+            let Beam { ends, yield_force, first_yield, breaking_force, length, .. } =
+                self.all[index];
+            BeamState { ends, yield_force: yield_force.min(first_yield), breaking_force, length }
+        };
+        for index in self.fittings.add_forces(state_of, &mut self.crush, nodes, step_rate) {
+            self.break_beam(index);
+        }
     }
 
     /// Changes a beam's rest length until its tension is back at the limit, and returns that tension.
@@ -257,7 +275,7 @@ impl Beams {
             } else {
                 beam.hardening_in_push(former_rest_length)
             };
-            if hardening * beam.yield_force >= beam.breaking_force {
+            if limit.abs() >= beam.breaking_force {
                 return None;
             }
             let dragged = lasting_length.max(rest_length - beam.give).min(rest_length + beam.give);
@@ -275,6 +293,7 @@ impl Beams {
         self.springs.dampings[index] = 0.0;
         self.springs.tensions[index] = 0.0;
         self.newly_broken.push(index);
+        self.fittings.forget_beam(index);
     }
 
     /// The longest step, in seconds, at which the undamaged body would not shake itself apart.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Bounds, NodeWeights, Skeleton};
+use blastlab_geometry::{AuthoredVehicle, Bounds, NodeWeights, Skeleton};
 use blastlab_runtime::{ChunkId, Pose};
 use glam::{DVec3, Vec3A};
 use petgraph::unionfind::UnionFind;
@@ -47,7 +47,7 @@ struct Rigging {
     /// This and the next are indexed by `ChunkId`.
     mounts: Vec<Mount>,
     is_glass: Vec<bool>,
-    /// The corners of each wheel's box, with their bindings to the nodes.
+    /// See [`WheelMounts::corners`].
     wheel_corners: Vec<Vec<(DVec3, NodeWeights)>>,
 }
 
@@ -66,17 +66,16 @@ impl Dents {
     pub(super) fn none(model: &ObjectModel) -> Self {
         let asset = &model.asset;
         let skeleton = asset.skeleton();
-        let wheels = wheel_boxes(model);
-
-        let mount_of =
-            |chunk: ChunkId| match wheels.iter().position(|wheel| is_in_wheel(model, chunk, wheel))
-            {
-                Some(wheel) => Mount::Wheel(wheel),
-                None => Mount::Skin(skeleton.bind(asset.chunk(chunk).centroid())),
-            };
-        let corners_of = |wheel: &Bounds| {
-            wheel.corners().map(|corner| (corner, skeleton.bind(corner))).collect()
+        let WheelMounts { wheel_of, corners: wheel_corners } = match skeleton.authored() {
+            Some(authored) => WheelMounts::of_jbeam(model, authored),
+            None => WheelMounts::of_lattice(model),
         };
+
+        let mount_of = |chunk: ChunkId| match wheel_of[chunk.index()] {
+            Some(wheel) => Mount::Wheel(wheel),
+            None => Mount::Skin(skeleton.bind(asset.chunk(chunk).centroid())),
+        };
+        let wheel_poses = vec![Pose::default(); wheel_corners.len()];
         let rigging = Rigging {
             skeleton: skeleton.clone(),
             mounts: asset.chunk_ids().map(mount_of).collect(),
@@ -84,12 +83,12 @@ impl Dents {
                 .chunk_ids()
                 .map(|chunk| model.car_part_of(chunk) == CarPart::Glass)
                 .collect(),
-            wheel_corners: wheels.iter().map(corners_of).collect(),
+            wheel_corners,
         };
         Self {
             rigging: rigging.into(),
             displacements: vec![Vec3A::ZERO; skeleton.nodes.len()],
-            wheel_poses: vec![Pose::default(); wheels.len()],
+            wheel_poses,
             holes: Arc::default(),
         }
     }
@@ -163,6 +162,41 @@ impl Dents {
             }
             Mount::Wheel(wheel) => self.wheel_poses[wheel],
         }
+    }
+}
+
+/// Which chunks are in which wheel, and what each wheel's pose is fitted to.
+struct WheelMounts {
+    /// Indexed by `ChunkId`.
+    wheel_of: Vec<Option<usize>>,
+    /// For each wheel, points all round it with their bindings to the nodes.
+    corners: Vec<Vec<(DVec3, NodeWeights)>>,
+}
+
+impl WheelMounts {
+    fn of_lattice(model: &ObjectModel) -> Self {
+        let wheels = wheel_boxes(model);
+        let wheel_of = |chunk| wheels.iter().position(|wheel| is_in_wheel(model, chunk, wheel));
+        let corners_of = |wheel: &Bounds| {
+            wheel.corners().map(|corner| (corner, model.asset.skeleton().bind(corner))).collect()
+        };
+        Self {
+            wheel_of: model.asset.chunk_ids().map(wheel_of).collect(),
+            corners: wheels.iter().map(corners_of).collect(),
+        }
+    }
+
+    /// A JBeam vehicle's wheels have nodes of their own, and each node has the chunk with its index.
+    fn of_jbeam(model: &ObjectModel, authored: &AuthoredVehicle) -> Self {
+        let wheel_of = |chunk: ChunkId| authored.wheel_of(chunk.index() as u32);
+        let corner_at = |node: u32| {
+            let mut binding = NodeWeights::default();
+            binding.0[0] = (node, 1.0);
+            (authored.positions[node as usize], binding)
+        };
+        let rings =
+            authored.wheels.iter().map(|wheel| wheel.nodes.clone().map(corner_at).collect());
+        Self { wheel_of: model.asset.chunk_ids().map(wheel_of).collect(), corners: rings.collect() }
     }
 }
 

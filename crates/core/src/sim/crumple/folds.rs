@@ -62,8 +62,13 @@ impl Folds {
             .iter()
             .map(|binding| binding.blend(&dents.displacements))
             .collect();
-        // A JBeam vehicle's own triangles fold by themselves, so they need little added.
-        let depth = if dents.skeleton().authored().is_some() { 0.2 } else { 1.0 };
+        // A JBeam vehicle's own triangles fold by themselves, so they need less added, and least
+        // where they are what is drawn.
+        let depth = match dents.skeleton().authored() {
+            Some(vehicle) if vehicle.skin_summary.is_none() => 0.2,
+            Some(_) => 0.6,
+            None => 1.0,
+        };
 
         let corner = |at: UVec3| {
             // The derivatives of the smooth displacement, by central differences.

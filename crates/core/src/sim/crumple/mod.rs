@@ -12,11 +12,14 @@ mod contacts;
 mod corners;
 mod dents;
 mod encounters;
+mod fittings;
 mod folds;
 mod gauges;
+mod ground_entry;
 mod hits;
 mod holes;
 mod jbeam_structure;
+mod linkages;
 mod nodes;
 mod pieces;
 mod piercing;
@@ -30,6 +33,7 @@ mod tiles;
 mod touch_search;
 mod touches;
 mod tuning;
+mod wedges;
 mod wheels;
 mod zones;
 
@@ -279,11 +283,11 @@ impl CrumplingBody {
                 Obstacle::Ground => Cause { source: Source::Ground, force: self.mover },
                 Obstacle::Barrier => Cause { source: Source::Barrier, force: crash },
             };
-            self.count_collision(
-                self.soft_body.skeleton.patches[patch].position,
-                impulse.into(),
-                cause,
-            );
+            let mut point = self.soft_body.skeleton.patches[patch].position;
+            if obstacle == Obstacle::Ground {
+                point = self.ground_entry(point);
+            }
+            self.count_collision(point, impulse.into(), cause);
             if let Some(force) = cause.force {
                 bonds.record_reach(force, Reach::Bonds);
             }

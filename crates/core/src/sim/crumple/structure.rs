@@ -210,6 +210,8 @@ pub(super) fn bare_beam(ends: [u32; 2], length: f64) -> Beam {
         tension_ratio: 1.0,
         give: 0.0,
         breaking_force: f32::INFINITY,
+        first_yield: f32::INFINITY,
+        stiffening: 0.0,
         slack_until: None,
         length: length as f32,
     }

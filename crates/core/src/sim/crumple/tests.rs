@@ -24,6 +24,8 @@ const BEAM: Beam = Beam {
     yield_force: 1000.0,
     tension_ratio: 1.0,
     give: 0.0,
+    first_yield: f32::INFINITY,
+    stiffening: 0.0,
     breaking_force: f32::INFINITY,
     slack_until: None,
     length: 1.0,

@@ -64,7 +64,7 @@ fn the_crush_of_a_wreck_is_the_dent_that_it_is_left_with() {
 #[test]
 fn a_knock_at_8_km_h_breaks_no_glass() {
     let mut scenario = crumpling(Shape::Sedan, &[crash(CrashKind::Front, 8.0, 0.0)]);
-    scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 500));
+    scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 500));
     assert_eq!(Crashed::of(&scenario).simulation.totals().bonds_broken, 0);
 }
 
