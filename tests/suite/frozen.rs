@@ -200,6 +200,17 @@ fn the_expectations_on_cover_of_version_3_open_whole() {
     assert_eq!(run["passed"], true, "{run}");
 }
 
+#[test]
+fn the_objects_of_a_scene_of_version_3_open_whole() {
+    let run = Project::new().run(&["run", &frozen("v3-scene/yard.ron"), "--json"]).json();
+    let objects = run["objects"].as_array().unwrap();
+    let names: Vec<&Value> = objects.iter().map(|object| &object["name"]).collect();
+    assert_eq!(names, ["Fence", "Side fence", "Backdrop", "Car"]);
+    // A slice at three quarters of their height reaches the side fence and the scenery behind it.
+    assert_eq!(run["passed"], true, "{run}");
+    assert_eq!(objects[2]["mass_loose"], 0.0);
+}
+
 /// The scenarios of `plain-meshes`. Each would be another asset if its mesh were not taken literally.
 const PLAIN_SCENARIOS: [&str; 3] =
     ["scenarios/gate.ron", "scenarios/wall.ron", "scenarios/blocks.ron"];

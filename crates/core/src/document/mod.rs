@@ -38,5 +38,5 @@ pub use vehicle::{BodyKind, CarPart, Crash, CrashKind, Front};
 pub use weapon::{Weapon, WeaponForce, WeaponIcon};
 
 pub(crate) use rule_set::engine_sweeps;
-pub(crate) use scene::ActiveObject;
+pub(crate) use scene_object::ActiveObject;
 pub(crate) use source::{Loaded, LocatedTextures};

@@ -4,21 +4,10 @@ use blastlab_geometry::{Asset, Bounds, Progress};
 use glam::DVec3;
 
 use super::{
-    Action, AssetRecipe, AssetSource, Expectation, Family, Flaw, Force, Link, LinkedContent, Part,
-    PathStep, Scenario, SceneObject,
+    Action, ActiveObject, AssetRecipe, AssetSource, Expectation, Family, Flaw, Force, Link,
+    LinkedContent, Part, PathStep, Scenario, SceneObject,
 };
 use crate::material::Library;
-
-/// The position of the object that a command or the window is about. It is no part of the document:
-/// it is not saved, and two scenarios that differ only in it are equal.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ActiveObject(usize);
-
-impl PartialEq for ActiveObject {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
 
 impl Scenario {
     pub const MOST_OBJECTS: usize = 256;

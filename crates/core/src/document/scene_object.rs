@@ -163,3 +163,14 @@ impl SceneObject {
             .inside(&[PathStep::Key("family")])
     }
 }
+
+/// The position of the object that a command or the window is about. It is no part of the document:
+/// it is not saved, and two scenarios that differ only in it are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ActiveObject(pub(super) usize);
+
+impl PartialEq for ActiveObject {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
