@@ -130,9 +130,11 @@ pub(super) fn describe_scenario(scenario: &Scenario, asset: &Asset) -> String {
     let Scenario { duration, seed, description, .. } = scenario;
     let family = scenario.family();
     let size = size_text(asset.bounds().size());
+    let owner = if scenario.is_scene() { scenario.object().title() + ": " } else { String::new() };
+    let mass = family.mass_of(asset);
     let mut lines = vec![
         format!("Scenario of {duration} s, seed {seed}. {description}"),
-        format!("  asset   {size}, {:.0} kg, {}", family.mass_of(asset), asset_text(asset)),
+        format!("  asset   {owner}{size}, {mass:.0} kg, {}", asset_text(asset)),
     ];
     for part in family.parts_by_id() {
         lines.push(format!(

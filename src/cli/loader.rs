@@ -9,7 +9,7 @@ use std::{
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError, nearest_name},
     disk::ProjectFolder,
-    document::{AssetSource, Link, LinkedContent, Scenario},
+    document::{AssetSource, Link, LinkedContent, Scenario, SceneObject},
     formats::Content,
     material::{Library, Material, RuleSet},
     project::{
@@ -44,8 +44,7 @@ pub(super) struct CaseChanges {
     /// Override a material property (health, force_divider, min_damage_threshold,
     /// max_damage_threshold, stress_linear_factor, stress_angular_factor) or
     /// stress_solver_iterations, rules, duration, seed, the speed in km/h of crashes and
-    /// moving vehicles, or a
-    /// vehicle's body (crumpling, fracturing)
+    /// moving vehicles, or a vehicle's body (crumpling, fracturing)
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<Override>,
     /// True if each of the library's materials is going to take the place of the scenario's own.
@@ -90,6 +89,8 @@ impl LoadedCase {
 pub(super) struct CaseLoader {
     /// Every file that the loaded cases need. No output may replace one of them.
     pub files: Vec<PathBuf>,
+    /// True if the command is about a scene's first vehicle, and not about its first object.
+    pub prefers_vehicles: bool,
     /// The key is the configuration's path. `None` is for the stand-in project of files outside any.
     projects: HashMap<Option<PathBuf>, Arc<Project>>,
     /// The key is the path of `--library`, or else of the project's configuration.
@@ -198,6 +199,10 @@ impl CaseLoader {
             let Some(index) = scenario.object_titled(title) else {
                 return Err(FileError::new(path, scenario.no_such_object(title)));
             };
+            scenario.activate(index);
+        } else if self.prefers_vehicles
+            && let Some(index) = scenario.objects.iter().position(SceneObject::is_vehicle)
+        {
             scenario.activate(index);
         }
         if let Some(name) = &changes.material {

@@ -182,7 +182,7 @@ fn apply(style: &mut Style, palette: &Palette) {
     spacing.window_margin = Margin::same(14);
     spacing.slider_rail_height = GAP;
     spacing.tooltip_width = 340.0;
-    spacing.combo_height = 320.0;
+    spacing.combo_height = 440.0;
     spacing.scroll.dormant_handle_opacity = 0.4;
     spacing.scroll.floating_allocated_width = 1.5 * GAP;
 

@@ -10,9 +10,11 @@ use glam::DVec3;
 use super::{Camera, ObjectPicture, Overlay, SectionScale, Staging, camera::CameraShift};
 
 /// A scene is framed with room for each moving object to go on for this many seconds.
-const ROOM_AHEAD: f64 = 1.0;
+const ROOM_AHEAD: f64 = 0.6;
+/// Scenery is in the frame if it is at most this many times as wide as the part in which things happen.
+const WIDEST_SCENERY: f64 = 1.5;
 /// The corners of a scene's box are mostly empty, so the camera comes this much closer than to one asset.
-const SCENE_ZOOM: f64 = 1.3;
+const SCENE_ZOOM: f64 = 1.2;
 
 /// Everything that decides what is drawn. It holds no GL resources, and is cheap to clone. It
 /// dereferences to its active object, which is the one that tools and legends are about.
@@ -126,15 +128,19 @@ impl Picture {
 
     /// The part of a scene in which things happen.
     pub(super) fn scene_bounds(&self) -> Bounds {
-        // Scenery is often a road or a yard, far larger than what happens on it.
+        let start_of = |object: &ObjectPicture| object.meshes.bounds.to_world(object.start.pose);
         let has_only_scenery = self.objects.iter().all(|object| object.is_scenery);
         let mut bounds = Bounds::around([]);
         for object in self.objects.iter().filter(|object| !object.is_scenery || has_only_scenery) {
-            let own = object.meshes.bounds.to_world(object.start.pose);
+            let own = start_of(object);
             let way = object.start.velocity.with_z(0.0) * ROOM_AHEAD;
             bounds = bounds.union(own).with(own.min + way).with(own.max + way);
         }
-        bounds
+
+        // Scenery is often a road or a yard, far larger than what happens on it.
+        let widest = WIDEST_SCENERY * bounds.size().max_element();
+        let scenery = self.objects.iter().filter(|object| object.is_scenery).map(start_of);
+        scenery.filter(|own| own.size().max_element() <= widest).fold(bounds, Bounds::union)
     }
 
     /// The spacing of the ground's grid, in metres. It is a power of ten that suits the largest object.

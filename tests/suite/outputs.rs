@@ -119,7 +119,7 @@ fn a_link_belongs_to_the_project_in_which_it_is_named() {
     elsewhere.edit("scenarios/tower.ron", "duration", "duratoin");
     let checked = project.run(&["check", "."]);
     assert!(
-        checked.status == 2 && checked.stdout.contains("13 files: 1 problem"),
+        checked.status == 2 && checked.stdout.contains("16 files: 1 problem"),
         "{}",
         checked.stdout
     );

@@ -12,7 +12,9 @@ fn every_sample_meets_its_expectations() {
         // This runs the copies that `new` wrote, which shows that the samples are embedded too.
         let runs = project.command("run . --json").json();
         let runs = runs.as_array().unwrap();
-        assert_eq!(runs.len(), fs::read_dir(shipped.join("scenarios")).unwrap().count());
+        // A project for the engine comes without the three scenes.
+        let left_out = if rules == "o3de" { 3 } else { 0 };
+        assert_eq!(runs.len() + left_out, fs::read_dir(shipped.join("scenarios")).unwrap().count());
         for run in runs {
             assert!(run["passed"] == true && run["rules"] == rules, "{run}");
             assert!(run["expectations"].as_array().unwrap().len() >= 2, "{run}");

@@ -134,3 +134,40 @@ fn a_scene_gives_the_same_hash_on_any_number_of_threads() {
         assert_eq!(hash_on("1"), hash_on("3"), "{sample}");
     }
 }
+
+#[test]
+fn an_expectation_of_scenery_fails_and_a_dropped_object_stands_until_it_breaks() {
+    let project = yard();
+    project.edit(
+        YARD_FILE,
+        "StandsUntil(time: 0.3)",
+        r#"Of(object: "Rock", expect: StandsUntil(time: 0.3))"#,
+    );
+    let run = project.command("run scenarios/yard.ron --json").json();
+    assert_eq!(run["expectations"][0]["passed"], false);
+    assert!(run["expectations"][0]["observed"].as_str().unwrap().contains("fixed scenery"));
+
+    // In 0.3 s it falls by 0.44 m, and so meets nothing.
+    let dropped = YARD
+        .replace(r#"name: "North","#, r#"name: "North", position: (0, 0, 2),"#)
+        .replace("parts: [", "anchors: (), parts: [");
+    project.write(YARD_FILE, dropped);
+    let run = project.command("run scenarios/yard.ron --json").json();
+    assert_eq!(run["expectations"][0]["passed"], true, "{run}");
+}
+
+#[test]
+fn a_speed_on_an_object_is_not_taken_for_a_misspelt_seed() {
+    let project = yard();
+    project.edit(YARD_FILE, "turn: 90", "speed: 50");
+    project.command("run scenarios/yard.ron").assert_ends(2, "give a `velocity` in m/s");
+}
+
+#[test]
+fn the_standard_batch_of_a_scene_is_of_its_first_vehicle() {
+    let yard = format!("{}/tests/frozen/v3-scene/yard.ron", env!("CARGO_MANIFEST_DIR"));
+    let flags = ["--crashes=30", "--no-weapons", "--set", "duration=0.1", "--json"];
+    let output = Project::new().run(&[&["run", &yard][..], &flags].concat());
+    output.assert_ends(0, r#"tests "Car" by itself"#);
+    assert_eq!(output.json()[0]["body"], "crumpling");
+}

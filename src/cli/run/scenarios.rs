@@ -64,12 +64,19 @@ impl ScenarioSet {
         changes: &CaseChanges,
         runs_crashes: bool,
     ) -> Vec<(String, Result<Case, FileError>)> {
+        loader.prefers_vehicles = runs_crashes;
         let mut subjects = Vec::new();
         for scenario in &mut self.scenarios {
             let loaded = loader.load(&scenario.path, changes);
             if let Ok(loaded) = &loaded {
                 loaded.warn_of_outdated();
                 scenario.outdated.clone_from(&loaded.outdated);
+                if runs_crashes && !self.has_a_folder && loaded.case.scenario.is_scene() {
+                    let title = loaded.case.scenario.object().title();
+                    let note =
+                        format!("--crashes tests {title:?} by itself; --object chooses another");
+                    tell(Diagnostic::note(FileError::new(&scenario.path, note)));
+                }
                 if runs_crashes
                     && !self.has_a_folder
                     && !loaded.case.scenario.expectations.is_empty()

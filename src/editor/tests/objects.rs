@@ -82,3 +82,20 @@ fn choosing_an_object_is_no_edit_and_the_figures_follow_it() {
     assert_eq!(session.hash(), hash);
     assert!(!session.editor().workspace.has_edits());
 }
+
+#[test]
+fn why_names_the_other_objects_that_a_hit_has_damaged() {
+    let scenario = r#"(kind: "scenario", version: 3, duration: 0.3, objects: [
+        (name: "Near", family: (
+            asset: BuiltIn(shape: Wall, size: (4, 0.3, 2.5), chunks: 40),
+            parts: [(name: "Wall", material: (name: "Concrete"), density: 2400)])),
+        (name: "Far", copy_of: "Near", position: (20, 0, 0))], forces: [
+        (time: 0.1, name: "Grenade", action: Weapon(point: (20, -0.15, 1.1), direction: (0, 1, 0)))])"#;
+    let mut session = Session::on_project(|root| {
+        std::fs::write(root.join("scenarios/wall.ron"), scenario).unwrap();
+    });
+    session.outcome();
+    session.click("Grenade at 0.10 s");
+    session.click("Why");
+    assert!(session.shows("In Near, it did no damage. It damaged Far."));
+}

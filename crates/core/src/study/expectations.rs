@@ -160,6 +160,10 @@ fn check_condition(
     expectation: &Expectation,
     evidence: &ObjectEvidence<'_>,
 ) -> Option<ExpectationResult> {
+    if evidence.setup.is_scenery {
+        let observed = "not checked: the object is fixed scenery, which nothing can damage";
+        return Some(ExpectationResult::failure(Miss::Other, observed));
+    }
     let last_tick = evidence.setup.last_tick;
     let tick = expectation.time().map_or(last_tick, Tick::nearest);
     if tick > last_tick {

@@ -64,6 +64,10 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, heatmap: &HeatmapP
 /// Offers one expectation of each kind, set to what the run shows at the time cursor.
 fn add_menu(ui: &mut Ui, panel: &mut PanelContext<'_>, heatmap: &HeatmapPanel) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    if panel.scenario().object().is_fixed {
+        widgets::remark(ui, "Scenery cannot be damaged. Select another object.");
+        return;
+    }
     let totals = panel.frame().map(|frame| frame.totals).unwrap_or_default();
     let time = (totals.time * 100.0).round() / 100.0;
 

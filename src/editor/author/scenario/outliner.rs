@@ -222,11 +222,9 @@ fn name_field(ui: &mut Ui, object: &mut SceneObject, takes_keyboard: bool) {
     if response.lost_focus() && text.trim() != title {
         text.trim().clone_into(&mut object.name);
     }
-    ui.data_mut(|data| {
-        if response.has_focus() {
-            data.insert_temp(id, text);
-        } else {
-            data.remove::<String>(id);
-        }
-    });
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(id));
+    }
 }

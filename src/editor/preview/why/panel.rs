@@ -46,9 +46,10 @@ impl WhyPanel {
         };
         ui.spacing_mut().item_spacing.y = 0.0;
         let (title, detail) = match history.subject {
-            LedgerSubject::Hit(force) => {
-                (hit_title(panel, run, force, history), hit_detail(panel, force, history.counts))
-            }
+            LedgerSubject::Hit(force) => (
+                hit_title(panel, run, force, history),
+                hit_detail(panel, run, force, history.counts),
+            ),
             LedgerSubject::Bond(bond) => {
                 (format!("Bond {}", bond.index()), bond_detail(panel, run, bond))
             }
@@ -98,7 +99,7 @@ impl WhyPanel {
         let run = panel.preview.shown()?;
         let history = self.history.as_ref()?;
         let LedgerSubject::Hit(force) = history.subject else { return None };
-        let detail = hit_detail(panel, force, history.counts);
+        let detail = hit_detail(panel, run, force, history.counts);
         Some(match leading_sentence(panel, run, force, history) {
             Some(sentence) => format!("{sentence} {detail}"),
             None => detail,
@@ -244,15 +245,39 @@ fn hit_title(
     }
 }
 
-fn hit_detail(panel: &PanelContext<'_>, force: ForceId, counts: HarmCounts) -> String {
+fn hit_detail(
+    panel: &PanelContext<'_>,
+    run: &PreviewRun,
+    force: ForceId,
+    counts: HarmCounts,
+) -> String {
     if let Some(why) = panel.why_untried(force) {
         return format!("It {why}.");
     }
-    match (counts.broken, counts.worn) {
-        (0, 0) => "It did no damage.".to_owned(),
-        (0, worn) => format!("It weakened {}.", counted(worn, "bond")),
-        (broken, 0) => format!("It broke {}.", counted(broken, "bond")),
-        (broken, worn) => format!("It broke {} and weakened {worn}.", counted(broken, "bond")),
+    let harm = match (counts.broken, counts.worn) {
+        (0, 0) => "did no damage".to_owned(),
+        (0, worn) => format!("weakened {}", counted(worn, "bond")),
+        (broken, 0) => format!("broke {}", counted(broken, "bond")),
+        (broken, worn) => format!("broke {} and weakened {worn}", counted(broken, "bond")),
+    };
+    let scenario = panel.scenario();
+    if !scenario.is_scene() {
+        return format!("It {harm}.");
+    }
+
+    let mut others = Vec::new();
+    for (index, (object, recording)) in scenario.objects.iter().zip(&run.scene.objects).enumerate()
+    {
+        let effect = recording.latest().effects.get(force.index());
+        if index != scenario.active() && effect.is_some_and(|effect| effect.damage > 0.0) {
+            others.push(object.title());
+        }
+    }
+    let own = format!("In {}, it {harm}.", scenario.object().title());
+    match others.len() {
+        0 => own,
+        1..=3 => format!("{own} It damaged {}.", others.join(", ")),
+        count => format!("{own} It damaged {count} other objects."),
     }
 }
 

@@ -29,6 +29,12 @@ fn explain(error: &ron::Error, line: &str) -> String {
     use ron::Error::{NoSuchEnumVariant, NoSuchStructField};
     let is_quotable = (1..80).contains(&line.len()) && !line.contains(char::is_control);
     match error {
+        // The nearest spelling would be `seed`, which leaves the object standing.
+        NoSuchStructField { expected, found, .. }
+            if found == "speed" && expected.contains(&"velocity") =>
+        {
+            "`speed` is not known here; give a `velocity` in m/s, as in (14, 0, 0)".to_owned()
+        }
         NoSuchStructField { expected, found, .. } | NoSuchEnumVariant { expected, found, .. } => {
             format!("`{found}` is not known here; {}", correction(found, expected))
         }

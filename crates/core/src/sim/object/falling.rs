@@ -23,6 +23,13 @@ pub(super) struct FallWatch(Vec<UnheldPiece>);
 
 impl FallWatch {
     pub fn new(model: &ObjectModel, instance: &Instance) -> Self {
+        // An object without anchors that is thrown or lifted is meant to fall.
+        let start = &model.setup.start;
+        let is_airborne = start.velocity != DVec3::ZERO || start.pose.translation.z > 0.0;
+        if is_airborne && instance.pieces().iter().all(|(_, piece)| !piece.is_fixed) {
+            return Self(Vec::new());
+        }
+
         let mut unheld = Vec::new();
         for (id, piece) in instance.pieces().iter() {
             let is_vehicle_body = model.setup.vehicle.is_some() && id == PieceId::MAIN;

@@ -35,9 +35,10 @@ fn a_car_stops_against_a_brick_wall_at_walking_pace_and_goes_through_it_at_speed
     assert!(slow.now(0).momentum.y >= 0.0 && slow.pose(0).translation.y > 2.3);
     assert_eq!(slow.frame(1).totals.mass_loose, 0.0);
 
-    let wide_wall = Thing::wall("Brick", dvec3(8.0, 0.12, 2.4), 400, false);
+    let wide_wall = Thing::wall_on_a_footing("Brick", dvec3(8.0, 0.12, 2.4), 400);
     let fast = Scene::of(&[sedan_at(80.0), wide_wall]).run(1.0);
     assert!(fast.pose(0).translation.y < -2.3, "{:?}", fast.pose(0));
+    assert!(fast.frame(1).totals.mass_loose < 0.3, "it leaves a hole, and the rest stands");
     assert!(fast.frame(1).totals.damage.by(Source::Object) > 0.0);
     assert_eq!(fast.impacts(0)[0].cause, Some(Source::Object));
     assert_eq!(fast.impacts(0)[0].location(), Some(Location::Front));

@@ -162,7 +162,7 @@ fn the_hashes_are_pinned() {
     ];
     assert_eq!(
         runs.map(hash),
-        ["272e7ab403ba3f4e", "e428e3e2e5a3566a", "1d3f9b21f94d1d2d", "88013ebe60195a5e"]
+        ["272e7ab403ba3f4e", "e428e3e2e5a3566a", "1d3f9b21f94d1d2d", "5c637eb1a63dc530"]
     );
 }
 

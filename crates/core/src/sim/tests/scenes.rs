@@ -1,6 +1,6 @@
 //! Sets up and measures scenes of vehicles and walls, with the starter library.
 
-use blastlab_geometry::{BuiltIn, Fracture, Pattern, Shape};
+use blastlab_geometry::{AnchorPlane, Anchors, Axis, BuiltIn, Fracture, Pattern, Shape};
 use blastlab_runtime::{GRAVITY, PieceId, Pose};
 use glam::Quat;
 
@@ -41,14 +41,22 @@ impl Thing {
 
     /// A wall along X, in the pattern of its material. If it `is_loose`, nothing anchors it.
     pub fn wall(material: &str, size: DVec3, chunks: u32, is_loose: bool) -> Self {
+        Self::anchored_wall(material, size, chunks, is_loose.then(Anchors::default))
+    }
+
+    /// The same with its lowest 0.3 m anchored, so that it does not snap off at the ground.
+    pub fn wall_on_a_footing(material: &str, size: DVec3, chunks: u32) -> Self {
+        let plane = Some(AnchorPlane { side: Axis::MinusZ, depth: 0.3 });
+        Self::anchored_wall(material, size, chunks, Some(Anchors { plane, ..Anchors::default() }))
+    }
+
+    fn anchored_wall(material: &str, size: DVec3, chunks: u32, anchors: Option<Anchors>) -> Self {
         let library = library();
         let material = library.by_name(material).unwrap();
         let fracture = Fracture::new(material.pattern.unwrap_or_default(), chunks);
         Self::built_in(BuiltIn { size, ..BuiltIn::new(Shape::Wall, fracture) }, |family| {
             family.assign(material, None);
-            if is_loose {
-                family.anchors = Some(Default::default());
-            }
+            family.anchors = anchors;
         })
     }
 

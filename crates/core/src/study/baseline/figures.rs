@@ -92,7 +92,7 @@ impl VehicleFigures {
 
 impl Figures {
     pub(super) fn new(run: &RunJson, onset: Option<Onset>) -> Self {
-        let mut figures = Self { cover_left: run.cover_left, onset, ..Self::of_object(&run.fate) };
+        let mut figures = Self { onset, ..Self::of_object(&run.fate) };
         if run.objects.len() > 1 {
             for object in &run.objects {
                 figures.objects.insert(object.name.clone(), Self::of_object(&object.fate));
@@ -123,7 +123,7 @@ impl Figures {
             bonds_broken: run.bonds_broken as f64,
             pieces: run.pieces as f64,
             mass_loose: run.mass_loose,
-            cover_left: None,
+            cover_left: run.cover_left,
             mean_health: run.mean_health,
             first_break: run.first_break,
             onset: None,

@@ -44,11 +44,6 @@ pub struct RunJson {
     /// The largest number of pieces that were moving at once.
     #[serde(skip_deserializing)]
     most_moving: usize,
-    /// The share of the intact asset's broad outline, from 0 to 1, that still blocks a line of sight
-    /// at the end. Anchored and loose chunks count alike, wherever they lie.
-    // Releases 0.1 and 0.2 did not write this key.
-    #[schemars(with = "f64")]
-    pub cover_left: Option<f64>,
     /// The length of the run, in seconds.
     #[serde(skip_deserializing)]
     duration: f64,
@@ -98,6 +93,11 @@ pub struct FateJson {
     // Release 0.1 did not write this key.
     #[schemars(with = "f64")]
     pub mass_loose: Option<f64>,
+    /// The share of the intact asset's broad outline, from 0 to 1, that still blocks a line of sight
+    /// at the end. Anchored and loose chunks count alike, wherever they lie.
+    // Releases 0.1 and 0.2 did not write this key.
+    #[schemars(with = "f64")]
+    pub cover_left: Option<f64>,
     /// When the first bond broke, in seconds, or `null` if none did.
     pub first_break: Option<f64>,
     /// The mean health of all bonds at the end, from 0 to 1. A broken bond counts as 0.
@@ -143,7 +143,6 @@ impl RunJson {
             bonds: end.bonds,
             fate: FateJson::of(outcome),
             most_moving: outcome.most_moving(),
-            cover_left: Some(outcome.cover_left()),
             duration: end.time,
             weakest_health: end.weakest_health,
             solver: SolverJson {
@@ -167,6 +166,7 @@ impl FateJson {
             bonds_broken: end.bonds_broken,
             pieces: end.pieces,
             mass_loose: Some(end.mass_loose),
+            cover_left: Some(outcome.cover_left()),
             first_break: outcome.first_break().map(Tick::seconds),
             mean_health: end.mean_health,
             damage: Some(
