@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::{Camera, ObjectPicture, Overlay, SectionScale, Staging, camera::CameraShift};
 
 /// A scene is framed with room for each moving object to go on for this many seconds.
-const ROOM_AHEAD: f64 = 0.6;
+const ROOM_AHEAD: f64 = 1.0;
 /// Scenery is in the frame if it is at most this many times as wide as the part in which things happen.
 const WIDEST_SCENERY: f64 = 1.5;
 /// The corners of a scene's box are mostly empty, so the camera comes this much closer than to one asset.

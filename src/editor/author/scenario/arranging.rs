@@ -44,7 +44,7 @@ impl ScenarioEditor {
         let count = context.workspace.scenario.content.objects.len() + objects.len();
         if count > Scenario::MOST_OBJECTS {
             let limit = Scenario::MOST_OBJECTS;
-            context.status.raise_alert(format!("A scenario can have at most {limit} objects"));
+            context.status.tell(format!("A scenario can have at most {limit} objects"));
             return;
         }
         context.workspace.edit_scenario(None, |scenario| scenario.add_clear_of_others(objects));
@@ -59,7 +59,7 @@ impl ScenarioEditor {
         let scenario = &context.workspace.scenario.content;
         let title = object.title();
         if scenario.object_titled(&title).is_some_and(|other| other != scenario.active()) {
-            context.status.raise_alert(format!("Another object is called {title} already"));
+            context.status.tell(format!("Another object is called {title} already"));
             return;
         }
         if self.hidden.remove(&scenario.object().title()) {
