@@ -32,4 +32,6 @@ func test_a_copy_breaks_by_itself() -> void:
 	var east: Destructible3D = yard.get_node("East")
 	east.hit_shock_wave(Vector3(6.0, 1.5, -2.0), 14000.0, 1.0, 1.2, 2000.0)
 	check(east.get_mass_loose() > 0.0, "the copy has a hole")
-	check_equal((yard.get_node("North") as Destructible3D).get_mass_loose(), 0.0, "the first wall's loose mass")
+	check_equal(
+		(yard.get_node("North") as Destructible3D).get_mass_loose(), 0.0, "the first wall's loose mass"
+	)
