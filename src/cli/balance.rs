@@ -13,8 +13,7 @@ use blastlab_core::{
     material::Library,
     project::{Opened, OutputGuard, OutputKind, Project},
     report::{balance_text, json::BalanceJson, proposal_paragraphs},
-    sim::AssetCache,
-    sim::SetupError,
+    sim::{AssetCache, SetupError},
     solver::{Proposal, Solver},
     study::{HitTable, NamedScenario, ProjectGoals, Question, Runner},
 };

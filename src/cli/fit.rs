@@ -11,8 +11,7 @@ use blastlab_core::{
         variants::{FitPlan, reference_of},
     },
     report::{fit_text, json::FitJson, review_paragraphs},
-    sim::AssetCache,
-    sim::SetupError,
+    sim::{AssetCache, SetupError},
     solver::{Proposal, Solver},
 };
 

@@ -6,8 +6,7 @@ use blastlab_core::{
     diagnostic::{FileError, correction},
     material::Property,
     report::{found_text, json::TuneJson, map_text, review_paragraphs},
-    sim::AssetCache,
-    sim::SetupError,
+    sim::{AssetCache, SetupError},
     solver::{SearchSpan, Solver, ValueQuest},
     study::{Case, Experiment},
 };

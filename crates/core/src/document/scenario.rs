@@ -25,7 +25,7 @@ pub struct Scenario {
     /// Whether bonds carry the asset's weight. Loose pieces fall either way.
     pub self_weight: bool,
     pub debris: DebrisBudget,
-    /// There is at least one.
+    /// The scenario has at least one object.
     pub objects: Vec<SceneObject>,
     pub(crate) active: ActiveObject,
     pub forces: Vec<Force>,

@@ -72,7 +72,7 @@ fn in_millimetres(velocity: DVec3) -> DVec3 {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SceneObject {
-    /// May be empty. See [`Self::title`].
+    /// The name that the user gave. If it is empty, [`Self::title`] makes one.
     pub name: String,
     pub placement: Placement,
     /// True if the object is scenery, which neither moves nor breaks.
@@ -133,7 +133,7 @@ impl SceneObject {
         Bounds { min: -half, max: half.with_z(size.z) }.to_world(self.placement.pose())
     }
 
-    /// The flaws of all but the family.
+    /// What is wrong with the object's place, its velocity or its being fixed.
     pub fn placement_flaws(&self) -> Vec<Flaw> {
         let Placement { mut position, mut turn, mut velocity } = self.placement;
         let mut flaws = Parameter::check_all(&[

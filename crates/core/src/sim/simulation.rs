@@ -161,7 +161,7 @@ impl Simulation {
         self.frame_of(ObjectId::at(0))
     }
 
-    /// The same for each object.
+    /// The frame of each object after the latest tick, in the scenario's order.
     pub fn frames(&self) -> Vec<Frame> {
         self.objects.iter().map(|object| self.frame_of(object.id())).collect()
     }

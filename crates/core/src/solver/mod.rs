@@ -28,8 +28,7 @@ use crate::{
     disk::ProjectFolder,
     material::{Library, Material, Property},
     project::variants::{HandSet, settle_variants},
-    sim::AssetCache,
-    sim::SetupError,
+    sim::{AssetCache, SetupError},
     study::{Fitted, ProjectGoals, Refit, Runner},
 };
 

@@ -43,7 +43,7 @@ impl Case {
         }
     }
 
-    /// The active object's setup.
+    /// The settings of the scenario's active object, with its materials and weapons looked up.
     pub fn setup(&self) -> Result<Setup, SetupError> {
         Setup::new(&self.scenario, &self.library, &self.configuration)
     }

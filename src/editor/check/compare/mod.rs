@@ -170,7 +170,7 @@ impl ComparePage {
         }
     }
 
-    /// Sets the kind of batch that `tab` is for.
+    /// Switches the batch settings to the kind of batch that the open tab of Check runs.
     fn follow(&mut self, tab: CheckTab) {
         if self.settings.kind.tab() == CheckTab::Variations {
             self.last_variation = Some(self.settings.kind);

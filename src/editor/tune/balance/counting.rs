@@ -11,8 +11,7 @@ use std::{
 use blastlab_core::{
     document::HitGoal,
     material::MaterialId,
-    sim::AssetCache,
-    sim::SetupError,
+    sim::{AssetCache, SetupError},
     study::{Case, HitCell, HitTable, HitTally, ProjectGoals, Question, Runner, Subject},
 };
 use blastlab_geometry::Progress;

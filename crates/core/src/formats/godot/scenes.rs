@@ -25,7 +25,7 @@ pub(crate) struct SceneInstance {
     pub name: String,
     /// The `res://` path of a scene or a model.
     pub resource: String,
-    /// Both are in Godot's axes.
+    /// The child's rotation. Like its origin, it is in Godot's axes.
     pub basis: DMat3,
     pub origin: DVec3,
 }

@@ -21,7 +21,7 @@ const RIM_SHARE: f64 = 0.65;
 const USUAL_MASS: f64 = 16.0;
 const METRES_PER_INCH: f64 = 0.0254;
 
-/// All in metres.
+/// The dimensions of a wheel with its tyre, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct WheelSize {
     pub radius: f64,

@@ -93,7 +93,7 @@ impl Pressure {
         }
     }
 
-    /// Adds a push of `size` in a unit `direction`.
+    /// Adds an impulse of `size` N·s on the chunk, along a unit `direction` of the world.
     fn add(&mut self, direction: DVec3, size: f64, point: DVec3) {
         self.impulse += direction * size;
         self.size += size;

@@ -93,7 +93,7 @@ pub(super) struct CrumplingBody {
     needs_recount: bool,
     /// True if the body was asleep as this tick began.
     was_asleep: bool,
-    /// Those of this tick so far.
+    /// The impulses that other objects have put on the skin in this tick so far.
     object_impulses: Vec<ObjectImpulse>,
     /// The object with which the latest collision began.
     last_met: Option<ObjectId>,

@@ -15,7 +15,7 @@ use crate::sim::{
 /// A sleeping piece wakes if a push changes its speed by more than this, in m/s.
 const WAKING_SPEED: f32 = 0.02;
 
-/// Vectors are in the world's axes.
+/// A rigid piece that a crumpling body may touch. Its vectors are in the world's axes.
 pub(super) struct RigidPiece {
     pub object: ObjectId,
     pub id: PieceId,
@@ -26,7 +26,7 @@ pub(super) struct RigidPiece {
     rotation: Quat,
     pub velocity: Vec3A,
     spin: Vec3A,
-    /// Both are 0 for a fixed piece.
+    /// The inverse mass and the inverse inertia are 0 for a fixed piece.
     pub inverse_mass: f32,
     inverse_inertia: Mat3A,
     pub is_awake: bool,

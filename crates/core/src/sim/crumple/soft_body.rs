@@ -75,7 +75,7 @@ pub(in crate::sim) struct SoftBody {
     pub(super) contacts: ObstacleContacts,
     pub(super) wheels: Wheels,
     pub(super) outline: Outline,
-    /// Those of this tick so far.
+    /// The impulses of the ground and the barrier in this tick so far.
     obstacle_impulses: Vec<ObstacleImpulse>,
     /// That of all nodes together, in 1/kg.
     pub(super) inverse_mass: f32,

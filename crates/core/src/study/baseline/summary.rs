@@ -15,7 +15,7 @@ const MOST_GROUPS: usize = 2;
 /// It names this many changed inputs, and counts the others.
 const MOST_CAUSES: usize = 2;
 
-/// Runs that one clause can speak of.
+/// Runs whose changes the summary reports together, as in "Roof drops do more damage".
 #[derive(Clone, Copy, PartialEq)]
 enum RunGroup<'a> {
     /// One test of the standard batch, at all of its speeds.

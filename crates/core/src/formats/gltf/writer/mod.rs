@@ -172,7 +172,7 @@ struct GlbWriter<'a> {
 }
 
 impl<'a> GlbWriter<'a> {
-    /// A writer for a file of one object.
+    /// Starts a GLB that has only the object of `scene`.
     fn new(scene: &'a ExportScene<'a>, preset: ColliderPreset) -> Result<Self, EncodeError> {
         let mut writer = Self::with_materials(scene, preset, &scene.materials)?;
         writer.begin_object(scene);
